@@ -1,0 +1,177 @@
+"""`rerank eval`: measure runs against relevance judgments and labels."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import click
+
+from rerank.errors import RerankError
+
+FORMATS = {
+    "table": ".txt",
+    "json": ".json",
+    "csv": ".csv",
+    "markdown": ".md",
+    "latex": ".tex",
+    "trec": ".eval",
+    "html": ".html",
+}
+
+
+@click.command()
+@click.argument("runs", nargs=-1, required=True, metavar="RUN...")
+@click.option("--qrels", metavar="FILE", help="Relevance judgments, or an ir_datasets id.")
+@click.option(
+    "--labels",
+    multiple=True,
+    metavar="[NAME=]FILE",
+    help="Judged labels; concreteness unless named. Repeat for more labels, or one name for more judges.",
+)
+@click.option(
+    "--measure",
+    "-m",
+    "measures",
+    multiple=True,
+    metavar="NAME",
+    help="Such as P@10, concreteness:AP or concreteness-order:nDCG@3. By default, a few from each view.",
+)
+@click.option("--rel-threshold", default=1, help="The lowest relevant grade. TREC DL uses 2.")
+@click.option(
+    "--label-threshold",
+    multiple=True,
+    metavar="[NAME=]X",
+    help="The label from which a document is true for AP and uRBP.  [default: 4, or 3/4 up another scale]",
+)
+@click.option(
+    "--label-scale",
+    multiple=True,
+    metavar="[NAME=]WORST:BEST",
+    help="The labels' range; 100:0 where lower is better.  [default: 1:5]",
+)
+@click.option("--topics", metavar="FILE", help="Count only these queries.")
+@click.option("--baseline", metavar="RUN", help="Compare the other runs with this one, by path or name.")
+@click.option(
+    "--test",
+    type=click.Choice(["t", "randomisation"]),
+    default="t",
+    help="The test behind significance marks.",
+)
+@click.option("--comparison", metavar="FILE", help="Also write the comparison as JSON Lines, CSV or Parquet.")
+@click.option("--per-query", "-q", is_flag=True, help="Give each query's values.")
+@click.option(
+    "--format", type=click.Choice(list(FORMATS)), help="[default: by the suffix of --output, or table]"
+)
+@click.option("--output", metavar="FILE", help="Write here, not to standard output.")
+@click.option("--encoding", default="utf-8", help="The encoding of the input files.")
+def command(
+    runs: Sequence[str],
+    qrels: str | None,
+    labels: Sequence[str],
+    measures: Sequence[str],
+    rel_threshold: int,
+    label_threshold: Sequence[str],
+    label_scale: Sequence[str],
+    topics: str | None,
+    baseline: str | None,
+    test: str,
+    comparison: str | None,
+    per_query: bool,
+    format: str | None,
+    output: str | None,
+    encoding: str,
+) -> None:
+    """Measure runs on relevance and on labels such as concreteness.
+
+    \b
+    rerank eval bm25.run reranked.run --qrels qrels.txt --labels concreteness.qrels
+    rerank eval reranked.run --baseline bm25.run --qrels qrels.txt --output report.html
+    """
+    from rerank.evaluation import Scale, evaluate
+    from rerank.evaluation.inputs import name_runs
+    from rerank.evaluation.output.records import comparison_records
+    from rerank.formats import refuse_overwriting, write_records
+    from rerank.formats.output import output_stream
+
+    label_files = _label_files(labels)
+    if baseline is not None and baseline not in name_runs(runs):
+        # A path: one of the runs under another spelling, or one more run.
+        same = [run for run in runs if Path(run).resolve() == Path(baseline).resolve()]
+        runs = runs if same else [baseline, *runs]
+        baseline = list(name_runs(runs))[runs.index(same[0]) if same else 0]
+    if comparison and baseline is None:
+        raise RerankError("--comparison needs a run to compare with: give --baseline RUN")
+    if baseline is not None and len(runs) < 2:
+        raise RerankError("--baseline needs another run to compare with it")
+    sources = [
+        *runs,
+        *filter(None, (qrels, topics)),
+        *(file for files in label_files.values() for file in files),
+    ]
+    for path in filter(None, (output, comparison)):
+        refuse_overwriting(path, *sources)
+
+    evaluation = evaluate(
+        runs,
+        qrels,
+        label_files,
+        baseline=baseline,
+        test=test,
+        measures=measures,
+        rel_threshold=rel_threshold,
+        label_threshold=_by_label("--label-threshold", label_threshold, list(label_files), float, "3"),
+        label_scale=_by_label(
+            "--label-scale", label_scale, list(label_files), lambda text: Scale(*_ends(text)), "0:3"
+        ),
+        topics=topics,
+        encoding=encoding,
+    )
+    format = format or {suffix: name for name, suffix in FORMATS.items()}.get(
+        Path(output or "").suffix.lower(), "table"
+    )
+    text = evaluation.render(format, per_query=per_query)
+    if comparison:
+        write_records(comparison, comparison_records(evaluation))
+    with output_stream(output) as write:
+        write(text.encode())
+    if format in ("json", "csv", "trec"):  # these have no room for the thresholds and counts
+        click.echo("\n".join(evaluation.notes), err=True)
+    if (
+        baseline is not None
+        and not comparison
+        and (format in ("json", "trec") or (format == "csv" and per_query))
+    ):
+        click.echo("This output leaves out the comparison: add --comparison FILE.", err=True)
+
+
+def _label_files(options: Sequence[str]) -> dict[str, list[str]]:
+    unnamed = [option for option in options if "=" not in option or Path(option).exists()]
+    if len(unnamed) > 1:
+        raise RerankError(
+            "several --labels need names, as in comprehensibility=FILE; files of one name are its judges"
+        )
+    files: dict[str, list[str]] = {}
+    for option in options:
+        name, file = ("concreteness", option) if option in unnamed else option.split("=", 1)
+        files.setdefault(name, []).append(file)
+    return files
+
+
+def _by_label[T](
+    option: str, values: Sequence[str], names: Sequence[str], parse: Callable[[str], T], example: str
+) -> dict[str, T]:
+    """Values written NAME=VALUE, over those written for all labels."""
+    settings: dict[str, T] = {}
+    for value in sorted(values, key=lambda value: "=" in value):
+        name, _, text = value.rpartition("=")
+        try:
+            settings |= dict.fromkeys([name] if name else names, parse(text))
+        except ValueError as error:
+            raise RerankError(
+                f"cannot read {option} {value}: write it like {example} or NAME={example}"
+            ) from error
+    return settings
+
+
+def _ends(text: str) -> tuple[float, float]:
+    worst, best = text.split(":")
+    return float(worst), float(best)

@@ -1,0 +1,1 @@
+"""An evaluation as text: for the terminal, for programs, for papers and as a web page."""
