@@ -100,6 +100,8 @@ def command(
         baseline = list(name_runs(runs))[runs.index(same[0]) if same else 0]
     if comparison and baseline is None:
         raise RerankError("--comparison needs a run to compare with: give --baseline RUN")
+    if comparison and output and Path(comparison).resolve() == Path(output).resolve():
+        raise RerankError("--output and --comparison are the same file: give each its own")
     if baseline is not None and len(runs) < 2:
         raise RerankError("--baseline needs another run to compare with it")
     sources = [

@@ -169,12 +169,13 @@ class Evaluator:
                 )
                 if no_gain or no_true:
                     yield (
-                        f"{name}: {how_many(no_true)} with nothing true to find and {no_gain} with no gain score 0."
+                        f"{name}: {how_many(no_true)} with nothing true to find "
+                        f"and {no_gain} with no gain score 0."
                     )
         if any(measure.view is View.ORDER for measure in measures):
             yield "Order: only the relevant, labelled documents that every run retrieved."
         if any(measure.view in (View.ORDER, View.COVERAGE) for measure in measures):
-            yield "Order and level leave out a query with nothing to find."
+            yield "Order, coverage and level leave out a query with nothing to find."
 
 
 def evaluate(

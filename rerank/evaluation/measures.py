@@ -1,11 +1,13 @@
 """Measure names: ir_measures' own, with a label and a view in front, as in `concreteness-order:nDCG@3`."""
 
+import ast
 import io
 import re
 from collections.abc import Collection, Iterable
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from enum import Enum
+from typing import Any
 
 import ir_measures
 
@@ -28,9 +30,9 @@ COUNTS = ("NumQ", "NumRel", "NumRet")
 RELEVANCE_DEFAULTS = ("AP", "nDCG@10", "Judged@10")
 LABEL_DEFAULTS = (":nDCG@10", ":AP", ":uRBP", "-order:nDCG@3", "-order:AP", ":Labelled@10", ":Mean@10")
 
-# Our own measures take the same parameters as one of ir_measures', so its parser reads them.
+# Our own measures take the same parameters as one of ir_measures', which then holds and checks them.
 _PARSED_AS = dict.fromkeys(RANK_BIASED, "RBP") | dict.fromkeys(COVERAGE, "Judged")
-_KEY = re.compile(r"(?:(?P<prefix>[\w.-]+):)?(?P<name>[\w.,-]*)(?P<parameters>.*)", re.DOTALL)
+_KEY = re.compile(r"(?:([\w.-]+):)?([\w.,-]*)([^@]*)(?:@(.*))?", re.DOTALL)  # prefix:name(arguments)@at
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,11 @@ class Measure:
     @property
     def cutoff(self) -> int | None:
         return self.metric.params.get("cutoff")
+
+    @property
+    def short_key(self) -> str:
+        """The key without what the heading says."""
+        return self.key.split(":", 1)[1] if self.label else self.key
 
     @property
     def heading(self) -> str:
@@ -73,17 +80,20 @@ def parse_measures(keys: Iterable[str], has_qrels: bool, labels: Collection[str]
 def _parse(key: str) -> list[Measure]:
     match = _KEY.fullmatch(key)
     assert match, "the pattern takes any text"
-    prefix, name, parameters = match.groups()
+    prefix, name, arguments, at = match.groups()
     try:
-        if name in _PARSED_AS or name in ir_measures.measures.registry or parameters:
-            metrics = {key: ir_measures.parse_measure(_PARSED_AS.get(name, name) + parameters)}
+        params = _arguments(arguments)
+        if base := ir_measures.measures.registry.get(_PARSED_AS.get(name, name)):
+            metrics = {key: base(**params) if at is None else base(**params) @ ast.literal_eval(at)}
+        elif arguments or at is not None:
+            raise ValueError("trec_eval's names take their parameters after a dot")
         else:
             with redirect_stdout(io.StringIO()):  # it prints which members of a set it lacks
                 family = ir_measures.parse_trec_measure(name)
             metrics = {key.removesuffix(name) + _spelling(metric): metric for metric in family}
         for metric in metrics.values():
             metric.validate_params()
-    except (AssertionError, NameError, TypeError, ValueError) as error:
+    except (AssertionError, SyntaxError, TypeError, ValueError) as error:
         raise RerankError(
             f"cannot read the measure {key!r}: write it like AP, P@10, RBP(p=0.8) or concreteness:nDCG@10"
         ) from error
@@ -97,7 +107,7 @@ def _parse(key: str) -> list[Measure]:
             metric=metric,
             view=View.COVERAGE if view is View.BOTH and name in COVERAGE else view,
             label=label,
-            rel=metric["rel"] if re.search(r"\brel\s*=", parameters) else None,
+            rel=params.get("rel"),
         )
         for spelling, metric in metrics.items()
     ]
@@ -105,6 +115,14 @@ def _parse(key: str) -> list[Measure]:
         if fault := _fault(measure):
             raise RerankError(f"the measure {key} {fault}")
     return measures
+
+
+def _arguments(text: str) -> dict[str, Any]:
+    """Read `(rel=2, p=0.8)`. ir_measures' own parser uses parts of `ast` that Python 3.14 has dropped."""
+    call = ast.parse(f"measure{text or '()'}", mode="eval").body
+    if not isinstance(call, ast.Call) or not isinstance(call.func, ast.Name) or call.args:
+        raise ValueError("expected named arguments in brackets")
+    return {str(keyword.arg): ast.literal_eval(keyword.value) for keyword in call.keywords}
 
 
 def _spelling(metric: ir_measures.Measure) -> str:

@@ -20,11 +20,11 @@ def trec_order(scores: Mapping[str, float]) -> list[str]:
     """Documents as trec_eval orders them: by falling score as float32, then by falling id."""
     with np.errstate(over="ignore"):
         rounded = np.fromiter(scores.values(), np.float64, len(scores)).astype(np.float32)
-    if (rounded[:-1] > rounded[1:]).all():
-        return list(scores)
     if np.isnan(rounded).any():
         doc = list(scores)[np.isnan(rounded).argmax()]
         raise RerankError(f"the score of document {doc!r} is NaN: give every document of a run a number")
+    if (rounded[:-1] > rounded[1:]).all():
+        return list(scores)
     return [doc for _, doc in sorted(zip(rounded.tolist(), scores, strict=True), reverse=True)]
 
 
@@ -37,7 +37,10 @@ class Standard:
 
     def __init__(self, measures: Iterable[Measure], grades: Grades):
         self.grades = grades
-        whole = all(grade % 1 == 0 for docs in grades.values() for grade in set(docs.values()))
+        # trec_eval takes whole grades only, and keeps a table as long as the highest.
+        whole = all(
+            grade % 1 == 0 and grade <= 100 for docs in grades.values() for grade in set(docs.values())
+        )
         self.own: list[Measure] = []
         # ir_measures mixes up measures that differ in judged_only, so they go in separate calls.
         groups: dict[tuple[int | None, bool], dict[str, ir_measures.Measure]] = defaultdict(dict)
@@ -47,10 +50,10 @@ class Standard:
             else:
                 judged_only = measure.metric.params.get("judged_only", False)
                 groups[None if judged_only else measure.cutoff, judged_only][measure.key] = _plain(measure)
-        # trec_eval cannot take a query whose grades are all negative. It would score 0.
-        qrels = {
-            query: {doc: int(grade) for doc, grade in docs.items()} for query, docs in grades.items() if docs
-        }
+        qrels = {query: {doc: int(grade) for doc, grade in docs.items()} for query, docs in grades.items()}
+        for docs in qrels.values():
+            if max(docs.values(), default=-1) < 0:
+                docs["no document"] = 0  # trec_eval crashes on a query with no grade of 0 or more
         self.groups = [
             (depth, metrics, ir_measures.evaluator(set(metrics.values()), qrels))
             for (depth, _), metrics in groups.items()

@@ -15,7 +15,7 @@ from rerank.evaluation.standard import Grades, Rankings, Standard, Values, dcg
 
 type Scorer = Callable[[Rankings], Values]
 
-SHUFFLES = 200
+SHUFFLES = 200  # of each query; fewer past 50 queries, whose mean is steady sooner
 
 
 @dataclass(frozen=True)
@@ -186,7 +186,7 @@ def _shuffled(view: Scorer, grades: Grades) -> Values:
     shuffle = random.Random(0).sample
     draws = [
         view({query: shuffle(sorted(docs), len(docs)) for query, docs in grades.items()})
-        for _ in range(SHUFFLES)
+        for _ in range(max(1, SHUFFLES * 50 // max(len(grades), 50)))
     ]
     return {key: {query: fmean(draw[key][query] for draw in draws) for query in grades} for key in draws[0]}
 

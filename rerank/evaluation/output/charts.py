@@ -38,7 +38,7 @@ def trade_off(points: Mapping[int, tuple[float, float]], x_label: str, y_label: 
 def eleven_point(curves: Sequence[Sequence[float]], random: Sequence[float]) -> str:
     axes = _axes("recall", "interpolated precision", 3.7, 3.0)
     if random:
-        axes.plot(RECALLS, random, color=FAINT, linestyle=":", linewidth=1.5)
+        axes.plot(RECALLS, random, color="black", linestyle=":", linewidth=1.3, zorder=3)
     for run, precisions in enumerate(curves):
         style = "-" if run < len(COLOURS) else "--"
         axes.plot(RECALLS, precisions, style, marker="o", color=colour(run), markersize=3, linewidth=1.4)
@@ -49,20 +49,20 @@ def eleven_point(curves: Sequence[Sequence[float]], random: Sequence[float]) -> 
 def query_differences(gaps: Mapping[str, float], direction: int, label: str) -> str:
     """One bar a query, from the best change to the worst."""
     queries = sorted(gaps, key=lambda query: -direction * gaps[query])
-    axes = _axes("", label, 5.4, 2.7)
-    if len(queries) <= 50:
+    named = len(queries) <= 50
+    axes = _axes("" if named else "queries", label, 5.4, 2.7)
+    if named:
         heights = [gaps[query] for query in queries]
         axes.bar(
             range(len(queries)), heights, color=[BETTER if direction * gap > 0 else WORSE for gap in heights]
         )
-        labels = [query if len(query) <= 12 else f"…{query[-11:]}" for query in queries]
+        labels = [query if len(query) <= 10 else f"…{query[-9:]}" for query in queries]
         axes.set_xticks(range(len(queries)), labels, rotation=90, size=6.5, parse_math=False)
     else:  # one outline is far quicker to draw than thousands of bars
         for sign, fill in ((direction, BETTER), (-direction, WORSE)):
             axes.stairs(
                 [gaps[query] if sign * gaps[query] > 0 else 0 for query in queries], fill=True, color=fill
             )
-        axes.set_xlabel("queries")
     axes.axhline(0, color=INK, linewidth=0.8)
     axes.xaxis.grid(False)
     axes.use_sticky_edges = False
@@ -71,7 +71,10 @@ def query_differences(gaps: Mapping[str, float], direction: int, label: str) -> 
 
 
 def _axes(x_label: str, y_label: str, width: float, height: float) -> Axes:
-    axes = Figure(figsize=(width, height), layout="constrained").subplots()
+    # Margins in inches. Matplotlib's automatic layout would draw every chart twice.
+    left, right, bottom, top = 0.7, 0.1, 0.45 if x_label else 0.75, 0.1
+    frame = (left / width, bottom / height, 1 - (left + right) / width, 1 - (bottom + top) / height)
+    axes = Figure(figsize=(width, height)).add_axes(frame)
     axes.set_xlabel(x_label, color=INK, size=9)
     axes.set_ylabel(y_label, color=INK, size=9)
     axes.spines[:].set_visible(False)

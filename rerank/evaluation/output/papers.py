@@ -98,7 +98,7 @@ def _tables(evaluation: Evaluation, markup: Markup, per_query: bool) -> Iterator
 
 def _frame(evaluation: Evaluation, measures: Sequence[Measure]) -> Iterator[list[str]]:
     """A view's header, and the rows that go below its runs."""
-    yield ["run", *(measure.key.split(":", 1)[1] if measure.label else measure.key for measure in measures)]
+    yield ["run", *(measure.short_key for measure in measures)]
     if measures[0].key in evaluation.random:
         yield [
             "random order",

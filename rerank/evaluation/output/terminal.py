@@ -30,13 +30,16 @@ def table(evaluation: Evaluation, per_query: bool) -> str:
 
     notes = list(evaluation.notes)
     for run, compared in evaluation.comparisons.items():
-        rows = _by_view(evaluation, lambda measure: cells.comparison_cells(compared[measure.key]))  # noqa: B023
-        blocks.append(
-            f"{run} against {evaluation.baseline}\n" + _grid([["", *cells.COMPARISON_HEADER], *rows])
-        )
+        rows = _by_view(evaluation, lambda measure: cells.comparison_cells(compared[measure.key]), short=True)  # noqa: B023
+        title = textwrap.fill(f"{run} against {evaluation.baseline}", width, break_on_hyphens=False)
+        blocks.append(f"{title}\n" + "\n\n".join(_grids([["", *cells.COMPARISON_HEADER], *rows], width)))
     if evaluation.comparisons:
         notes += [f"+ or - after a mean: {cells.marks_note(evaluation)}", cells.COMPARISON_KEY]
-    blocks.append("\n".join(textwrap.fill(note, width, subsequent_indent="  ") for note in notes))
+    blocks.append(
+        "\n".join(
+            textwrap.fill(note, width, subsequent_indent="  ", break_on_hyphens=False) for note in notes
+        )
+    )
     return "\n\n".join(blocks) + "\n"
 
 
@@ -56,10 +59,12 @@ def _means(evaluation: Evaluation, names: Sequence[str]) -> list[Row]:
     return [["", *header, *(["random"] if evaluation.random else []), "queries"], *_by_view(evaluation, row)]
 
 
-def _by_view(evaluation: Evaluation, row: Callable[[Measure], Row]) -> Iterator[Row]:
+def _by_view(evaluation: Evaluation, row: Callable[[Measure], Row], short: bool = False) -> Iterator[Row]:
     for heading, measures in cells.sections(evaluation).items():
         yield [heading]
-        yield from ([f"  {measure.key}", *row(measure)] for measure in measures)
+        yield from (
+            [f"  {measure.short_key if short else measure.key}", *row(measure)] for measure in measures
+        )
 
 
 def _widths(rows: Sequence[Row]) -> list[int]:
