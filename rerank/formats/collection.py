@@ -18,7 +18,7 @@ from rerank.formats.documents import (
     table_documents,
     whole_file,
 )
-from rerank.formats.fields import as_id, listed
+from rerank.formats.fields import DOC_IDS, as_id, find_field, listed
 from rerank.formats.limits import MAX_DOCUMENT
 from rerank.formats.records import is_parquet, parquet_records, without_surrogates
 from rerank.formats.tables import find_header
@@ -76,7 +76,8 @@ def _parts(source: Source, options: Options) -> Parts:
             documents = table_documents(file, options)
         if documents is None:
             documents = _one_document(file, _file_id(Path(Path(source).name)), options)
-            log.warning("%s: read as one document", source)
+            if not is_html(file):
+                log.warning("%s: read as one document; for many, give each line an id and a tab", source)
         yield source, documents
 
 
@@ -84,15 +85,11 @@ def _looks_like_table(file: TextFile, options: Options) -> bool:
     """For a file named on its own whose suffix says nothing, such as `collection.txt` or a pipe."""
     if is_html(file):
         return False
-    lines = [line.lstrip() for line in file.head.split("\n", 20)[:20] if line.strip()]
+    lines = [line.lstrip() for line in file.first_lines()]
     if options.id_field or options.text_field or 2 * sum("\t" in line for line in lines) > len(lines):
         return True
     header = find_header(file)
-    return (
-        header is not None
-        and not any(len(name.split()) > 2 for name in header.names)
-        and ("id" in "".join(header.names).lower())
-    )
+    return header is not None and find_field(tuple(header.names), ("id", *DOC_IDS)) is not None
 
 
 def _one_document(file: TextFile, doc_id: str, options: Options) -> Documents:

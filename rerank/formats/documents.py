@@ -16,7 +16,7 @@ from rerank.text.html import main_text, page_title
 TABLE_SUFFIXES = (".tsv", ".tab", ".csv")
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 HTML_START = re.compile(r"<(!doctype\s+html|html)[\s>]", re.IGNORECASE)
-TREC_START = re.compile(r"(?:<!--.*?-->\s*|<[^<>]*>\s*){0,8}?<doc[\s>]", re.IGNORECASE | re.DOTALL)
+TREC_START = re.compile(r"(?>(?:<!--.*?-->|<[^<>]*>)\s*){0,8}?<doc[\s>]", re.IGNORECASE | re.DOTALL)
 
 DOCNO = sgml.element_pattern("docno")
 DOCHDR_END = re.compile(r"</dochdr>", re.IGNORECASE)
@@ -64,7 +64,7 @@ def collection_documents(file: TextFile, options: Options) -> Documents | None:
 def table_documents(file: TextFile, options: Options) -> Documents:
     named = (options.id_field, options.text_field, options.title_field)
     header = find_header(file, named, required=any(named))
-    records = headed_records(file, header) if header else bare_records(file, ("id", "text"))
+    records = headed_records(file, header) if header else bare_records(file, "text", join=True)
     return record_documents(file.path, records, options)
 
 

@@ -1,5 +1,6 @@
 """Judgments of relevance, or of a label such as concreteness."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -21,7 +22,8 @@ from rerank.formats.fields import (
     plain,
 )
 from rerank.formats.records import Records, is_json, is_parquet, json_records, parquet_records
-from rerank.formats.tables import bare_rows, find_header, headed_records
+from rerank.formats.rows import read_rows
+from rerank.formats.tables import find_header, headed_records
 from rerank.formats.textfile import Source, TextFile, error_at, shown
 
 QUERIES = (*QUERY_IDS, "topic", "query")
@@ -90,15 +92,12 @@ def _judgments(source: Source, encoding: str, column: str | None) -> Iterator[Ju
 
 
 def _from_columns(file: TextFile) -> Iterator[Judgment]:
-    first = next((line for line in file.head.split("\n", 1000) if line.strip() and line[0] != "#"), "")
-    delimiter = next((mark for mark in ";," if mark in first.split()[0]), None) if first else None
-    if delimiter and (file.suffix == ".csv" or len(first.split()) == 1):
-        rows = bare_rows(file, delimiter)
-    else:
-        rows = ((number, line.split()) for number, line in file.lines())
+    first = file.first_row()
+    mark = re.match(r"[^\s;,]+([;,])", first)
+    delimiter = mark[1] if mark and (file.suffix == ".csv" or len(first.split()) == 1) else " "
     width = 0
-    for line, cells in rows:
-        if not cells or cells[0].startswith("#"):
+    for line, cells in read_rows(file, file.lines(), delimiter, 0, first):
+        if cells[0].startswith("#"):
             continue
         width = width or len(cells)
         if len(cells) != width or width not in LAYOUTS:
@@ -118,7 +117,7 @@ def _from_records(source: Source, records: Records, column: str | None) -> Itera
         doc_key = need_field(dict.fromkeys(keys), DOCS, source, line, "name the documents' column `doc`")
         return find_field(keys, QUERIES), doc_key, find_field(keys, JUDGES)
 
-    value_key = None
+    value_key = query_name = None
     waiting: tuple[tuple[str, ...], int] | None = None
     for line, record in records:
         keys = tuple(record)
@@ -130,7 +129,8 @@ def _from_records(source: Source, records: Records, column: str | None) -> Itera
         key = value_key if value_key in record else find_field(keys, value_key)
         value = as_number(record[key], source, line, decimal_comma=True) if key else None
         if value is not None:
-            query = as_id(record[query_key], source, line) if query_key else None
+            query_name = query_key or query_name  # once a file has queries, every row needs one
+            query = as_id(record.get(query_name), source, line) if query_name else None
             judge = as_text(record[judge_key], source, line).strip() if judge_key else ""
             yield Judgment(query, as_id(record[doc_key], source, line), value, judge or None, line)
     if value_key is None and waiting:

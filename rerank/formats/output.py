@@ -68,7 +68,7 @@ def output_stream(path: Source | None) -> Iterator[Callable[[bytes], object]]:
 
 
 def refuse_overwriting(output: Source | None, *inputs: Source | None) -> None:
-    """Stop if `output` is one of the inputs under any name, lies in an input folder, or is a folder above one."""
+    """Stop if `output` is an input under any name, lies in an input folder, or holds an input."""
     if output is None:
         return
     target = Path(os.path.realpath(output))

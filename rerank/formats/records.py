@@ -19,6 +19,7 @@ JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 JSON_START = re.compile(r'(\[\s*)?\{\s*"')
 JSON_SPREAD = re.compile(r"\[|\{[ \t]*\n")
 BETWEEN_OBJECTS = re.compile(r"[\s,]*")
+LENIENT = json.JSONDecoder(parse_constant=lambda _: None)
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -43,7 +44,7 @@ def is_parquet(source: Source) -> bool:
 
 
 def is_json(file: TextFile) -> bool:
-    return bool(JSON_START.match(file.head)) or (file.suffix in JSON_SUFFIXES and file.head[:1] in "{[")
+    return bool(JSON_START.match(file.head)) or file.suffix in JSON_SUFFIXES
 
 
 def without_surrogates(text: str) -> str:
@@ -74,11 +75,12 @@ def json_records(file: TextFile) -> Records:
 
 def _spread_json(file: TextFile) -> Records:
     text = file.read(MAX_LINE, "save it as JSON Lines, one object on each line").rstrip()
-    position, stop, line = 0, len(text), 1
-    end = 0
+    position, end, stop, line = 0, 0, len(text), file.first_line
     if file.head.startswith("["):
         if not text.endswith("]"):
-            raise file.error(text.count("\n") + 1, "the JSON array is never closed: is the file cut short?")
+            raise file.error(
+                line + text.count("\n"), "the JSON array is never closed: is the file cut short?"
+            )
         end, stop = text.index("[") + 1, stop - 1
     while (start := BETWEEN_OBJECTS.match(text, end).end()) < stop:  # type: ignore[union-attr]
         line += text.count("\n", position, start)
@@ -92,19 +94,15 @@ def _spread_json(file: TextFile) -> Records:
 def _decode(file: TextFile, text: str, start: int, line: int) -> tuple[Any, int]:
     """Python's own parser takes what Python writes and orjson refuses: NaN and lone surrogates."""
     try:
-        value, end = json.JSONDecoder().raw_decode(text, start)
-        return orjson.loads(without_surrogates(_nulls_for_nan(value))), end
+        value, end = LENIENT.raw_decode(text, start)
+        return orjson.loads(without_surrogates(json.dumps(value, ensure_ascii=False))), end
+    except orjson.JSONDecodeError:
+        raise _too_deep(file, line) from None
     except json.JSONDecodeError as error:
-        if isinstance(error, orjson.JSONDecodeError):
-            raise _too_deep(file, line) from None
         problem = f"broken JSON ({error.msg.removesuffix(' at')} at column {error.colno}): mend or remove it"
         raise file.error(line + text.count("\n", start, error.pos), problem) from None
     except (RecursionError, ValueError):
         raise _too_deep(file, line) from None
-
-
-def _nulls_for_nan(value: Any) -> str:
-    return json.dumps(json.loads(json.dumps(value), parse_constant=lambda _: None), ensure_ascii=False)
 
 
 def _too_deep(file: TextFile, line: int) -> RerankError:

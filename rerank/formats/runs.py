@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
@@ -41,8 +41,7 @@ def read_run(source: Source, *, encoding: str = "utf-8") -> Run:
 
 
 def _read_file(file: TextFile) -> Run:
-    first = next(_content_lines(file.head), "")
-    ranks_only = len(first.split()) == 3
+    ranks_only = len(file.first_row().split()) == 3
     run: Run = {}
     hits: dict[str, float] = {}
     current = None
@@ -69,10 +68,6 @@ def _read_file(file: TextFile) -> Run:
             raise file.error(number, f"{shown(doc)} is listed twice under query {shown(query)}: keep one")
         hits[doc] = score
     return run
-
-
-def _content_lines(text: str) -> Iterator[str]:
-    return (line for line in map(str.strip, text.split("\n", 1000)) if line and not line.startswith("#"))
 
 
 def _unusual_hit(file: TextFile, number: int, line: str, ranks_only: bool) -> tuple[str, str, float]:

@@ -15,8 +15,8 @@ PARAGRAPH = re.compile(r"</?p[\s>]", re.IGNORECASE)
 
 def elements(file: TextFile, name: str) -> Iterator[tuple[int, str, str]]:
     """Stream the line, attributes and content of each element called `name`, in any case."""
-    tag = re.compile(rf"<(/?){name}(\s[^<>]*)?>", re.IGNORECASE)
-    start = size = 0
+    tag = re.compile(rf"<(/?){name}(\s[^<>]*)?>|(<!--|-->)", re.IGNORECASE)
+    start = size = comment = 0
     attributes = ""
     parts: list[str] = []
     for line, block in file.blocks():
@@ -24,9 +24,13 @@ def elements(file: TextFile, name: str) -> Iterator[tuple[int, str, str]]:
         for match in tag.finditer(block):
             line += block.count("\n", counted, match.start())
             counted = match.start()
-            if match[1] and not start:
+            if match[3] or comment:
+                # Only comments between elements hide tags: crawled pages leave theirs open.
+                if match[3] and not start:
+                    comment = (comment or line) if match[3] == "<!--" else 0
+            elif match[1] and not start:
                 raise file.error(line, f"</{name}> closes nothing: add the <{name}> that opens it")
-            if match[1]:
+            elif match[1]:
                 yield start, attributes, "".join([*parts, block[taken : match.start()]])
                 start = 0
             elif start:
@@ -38,8 +42,9 @@ def elements(file: TextFile, name: str) -> Iterator[tuple[int, str, str]]:
             size += len(parts[-1])
             if size > MAX_DOCUMENT:
                 raise file.error(start, f"<{name}> is longer than {MAX_DOCUMENT:,} characters: split it")
-    if start:
-        raise file.error(start, f"<{name}> is never closed: is the file cut short?")
+    if start or comment:
+        what = f"<{name}>" if start else "the comment"
+        raise file.error(start or comment, f"{what} is never closed: is the file cut short?")
 
 
 def attribute(attributes: str, *names: str) -> str | None:

@@ -3,9 +3,11 @@
 import gzip
 import io
 import logging
+import re
+import reprlib
 import zlib
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from rerank.errors import RerankError
@@ -17,6 +19,7 @@ log = logging.getLogger("rerank")
 
 BLOCK = 1 << 18
 BOM = "\ufeff"
+FILLED_LINE = re.compile(r"^[^\S\n]*+\S.*", re.MULTILINE)
 NOT_TEXT = {
     b"PK\x03\x04": "is a zip archive or an Office file: unpack it, or save it as CSV or plain text",
     b"\xd0\xcf\x11\xe0": "is an Office file: save it as CSV or plain text",
@@ -40,7 +43,7 @@ def error_at(source: Source, line: int | None, message: str) -> RerankError:
 
 def shown(value: object) -> str:
     """A user's value, cut to fit a one-line message."""
-    text = repr(value[:80] if isinstance(value, str) else value)
+    text = repr(value[:80]) if isinstance(value, str) else reprlib.repr(value)
     return text if len(text) <= 60 else text[:57] + "..."
 
 
@@ -57,13 +60,24 @@ class TextFile:
         self.encoding = encoding
         self.suffix = suffix_of(path)
         blocks = self._decode()
-        first = next(blocks, "")
+        self.first_line = 1
+        while (first := next(blocks, "")).isspace():
+            self.first_line += first.count("\n")
         self.head = first.lstrip()[:BLOCK]
         self._blocks = chain([first], blocks)
 
+    def first_lines(self) -> list[str]:
+        """Enough lines to find a header below a title and notes. Blank ones are left out."""
+        return [match[0] for match in islice(FILLED_LINE.finditer(self.head), 20)]
+
+    def first_row(self) -> str:
+        """The first line that is not a comment, which in TREC's runs and qrels starts with #."""
+        lines = (match[0].strip() for match in FILLED_LINE.finditer(self.head))
+        return next((line for line in lines if not line.startswith("#")), "")
+
     def blocks(self) -> Iterator[tuple[int, str]]:
         """Runs of whole lines, each with the number of its first line."""
-        line = 1
+        line = self.first_line
         if "\0" in self.head[:8]:
             raise self._undecodable(1, "utf-16")
         for block in self._blocks:

@@ -24,7 +24,7 @@ PRIORITY = re.compile(r"\d+:[1-4]:")
 
 
 def read_topics(source: Source, *, encoding: str = "utf-8", field: str | None = None) -> dict[str, str]:
-    """Queries by id, in file order. `field` picks their text: a name, or several as in `title+description`."""
+    """Queries by id, in file order. `field` picks their text: one name, or several as in `title+desc`."""
     wanted = [_synonyms(name.strip()) for name in re.split("[+,]", field)] if field else [QUERY_TEXTS]
     topics: dict[str, str] = {}
     for line, record in _records(source, encoding, field):
@@ -64,7 +64,7 @@ def _records(source: Source, encoding: str, field: str | None) -> Records:
         return _million_query(file)
     if header := find_header(file, [field, *IDS]):
         return headed_records(file, header)
-    return bare_records(file, ("id", "query"))
+    return bare_records(file, "query")
 
 
 def _topic_tag(file: TextFile) -> str | None:
@@ -99,7 +99,7 @@ def _without_comments(markup: re.Match[str]) -> str:
 
 def _million_query(file: TextFile) -> Records:
     """`id:query`, or `id:priority:query` if the first lines all have that form."""
-    sample = [line.strip() for line in file.head.split("\n", 20)[:20] if line.strip()]
+    sample = map(str.strip, file.first_lines())
     form, start = (
         ("id:priority:query", PRIORITY) if all(map(PRIORITY.match, sample)) else ("id:query", MILLION_QUERY)
     )
