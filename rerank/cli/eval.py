@@ -93,7 +93,7 @@ def command(
     from rerank.formats.output import output_stream
 
     label_files = _label_files(labels)
-    if baseline is not None and baseline not in name_runs(runs):
+    if baseline is not None and (Path(baseline).is_file() or baseline not in name_runs(runs)):
         # A path: one of the runs under another spelling, or one more run.
         same = [run for run in runs if Path(run).resolve() == Path(baseline).resolve()]
         runs = runs if same else [baseline, *runs]

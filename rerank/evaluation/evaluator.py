@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from os import PathLike
-from typing import Any
 
 from rerank.errors import RerankError
 from rerank.evaluation import inputs, views
@@ -125,6 +124,8 @@ class Evaluator:
 
     def _check_labels(self, qrels: Grades) -> None:
         for name, labels in self.labels.items():
+            if name in qrels and labels.by_document:
+                raise RerankError(f"{name!r} is a query, not a name for labels: pass Labels({{query: ...}})")
             labelled = labels.by_query or {next(iter(qrels)): labels.by_document}
             inputs.check_overlap(f"the {name} labels", labelled, self._qrels_name, qrels)
 
@@ -183,13 +184,27 @@ def evaluate(
     qrels: Source | Grades | None = None,
     labels: NamedLabels | None = None,
     *,
+    measures: Iterable[str] | None = None,
+    rel_threshold: int = 1,
+    label_threshold: ByLabel[float] = None,
+    label_scale: ByLabel[Scale] = None,
+    topics: Source | Iterable[str] | None = None,
+    encoding: str = "utf-8",
     baseline: str | None = None,
     test: str = "t",
-    **settings: Any,
 ) -> Evaluation:
     """Measure `runs`: paths, or a mapping from names to paths or to {query: {document: score}}.
 
-    `baseline` names the run that the others are compared with. `settings` are those of `Evaluator`:
-    measures, rel_threshold, label_threshold, label_scale, topics and encoding.
+    `baseline` names the run that the others are compared with. `Evaluator` describes the rest.
     """
-    return Evaluator(qrels, labels, **settings).evaluate(runs, baseline=baseline, test=test)
+    evaluator = Evaluator(
+        qrels,
+        labels,
+        measures=measures,
+        rel_threshold=rel_threshold,
+        label_threshold=label_threshold,
+        label_scale=label_scale,
+        topics=topics,
+        encoding=encoding,
+    )
+    return evaluator.evaluate(runs, baseline=baseline, test=test)

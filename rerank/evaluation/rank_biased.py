@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import repeat
 
 import numpy as np
 
@@ -11,14 +13,15 @@ from rerank.evaluation.measures import Measure
 
 def rbp(measure: Measure, ranking: Sequence[str], gains: Mapping[str, float], unknown: float = 0) -> float:
     """(1 - p) Σ p^(k-1) gain(k). A document without a gain, and each rank past the end, earns `unknown`."""
-    p = measure.metric["p"]
+    weights = _weights(measure.metric["p"], min(measure.cutoff or len(ranking), len(ranking)))
+    total = math.sumprod(weights, map(gains.get, ranking[: len(weights)], repeat(unknown)))
+    return total + unknown * measure.metric["p"] ** len(weights)
+
+
+@lru_cache(maxsize=256)
+def _weights(p: float, ranks: int) -> list[float]:
     weightless = math.ceil(math.log(1e-17, p))  # from this rank on, a float cannot hold what is left
-    head = ranking[: min(measure.cutoff or weightless, weightless)]
-    total, weight = 0.0, 1.0
-    for doc in head:
-        total += weight * gains.get(doc, unknown)
-        weight *= p
-    return (1 - p) * total + weight * unknown
+    return [(1 - p) * p**rank for rank in range(min(ranks, weightless))]
 
 
 def graded_gain(label: float, scale: Scale) -> float:

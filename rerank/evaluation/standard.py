@@ -9,7 +9,7 @@ import ir_measures
 import numpy as np
 
 from rerank.errors import RerankError
-from rerank.evaluation.measures import Measure
+from rerank.evaluation.measures import COUNTS, Measure
 
 type Grades = Mapping[str, Mapping[str, float]]  # {query: {document: grade, gain or score}}
 type Rankings = Mapping[str, Sequence[str]]  # {query: documents, best first}; none is empty
@@ -38,25 +38,28 @@ class Standard:
     def __init__(self, measures: Iterable[Measure], grades: Grades):
         self.grades = grades
         # trec_eval takes whole grades only, and keeps a table as long as the highest.
-        whole = all(
-            grade % 1 == 0 and grade <= 100 for docs in grades.values() for grade in set(docs.values())
-        )
+        distinct = set().union(*(docs.values() for docs in grades.values()))
+        whole = all(grade % 1 == 0 and grade <= 100 for grade in distinct)
         self.own: list[Measure] = []
-        # ir_measures mixes up measures that differ in judged_only, so they go in separate calls.
-        groups: dict[tuple[int | None, bool], dict[str, ir_measures.Measure]] = defaultdict(dict)
+        groups = defaultdict(list)
         for measure in measures:
-            if measure.name in ("NumQ", "NumRel") or (measure.name == "nDCG" and not whole):
+            is_count = measure.name in COUNTS and not (measure.name == "NumRet" and measure.metric.params)
+            if is_count or (measure.name == "nDCG" and not whole):
                 self.own.append(measure)
-            else:
+            else:  # ir_measures mixes up measures that differ in judged_only, so they go in separate calls
                 judged_only = measure.metric.params.get("judged_only", False)
-                groups[None if judged_only else measure.cutoff, judged_only][measure.key] = _plain(measure)
-        qrels = {query: {doc: int(grade) for doc, grade in docs.items()} for query, docs in grades.items()}
-        for docs in qrels.values():
-            if max(docs.values(), default=-1) < 0:
-                docs["no document"] = 0  # trec_eval crashes on a query with no grade of 0 or more
-        self.groups = [
-            (depth, metrics, ir_measures.evaluator(set(metrics.values()), qrels))
-            for (depth, _), metrics in groups.items()
+                groups[None if judged_only else measure.cutoff, judged_only, measure.name == "Judged"].append(
+                    measure
+                )
+        # A query with nothing to find scores 0 without asking trec_eval, which can crash on one.
+        findable = {
+            query: dict(zip(docs, map(int, docs.values()), strict=True))
+            for query, docs in grades.items()
+            if groups and max(docs.values(), default=0) > 0
+        }
+        self.calls = [
+            _Call(group, grades if is_judged else findable, depth)
+            for (depth, _, is_judged), group in groups.items()
         ]
 
     def __call__(self, rankings: Rankings) -> Values:
@@ -67,18 +70,33 @@ class Standard:
             }
             for measure in self.own
         }
-        for depth, metrics, evaluator in self.groups:
-            # Scores that fall strictly leave no ties for ir_measures' providers to break their own ways.
-            run = {
-                query: dict(zip(docs[:depth], count(0.0, -1.0), strict=False))
-                for query, docs in rankings.items()
-                if query in self.grades
-            }
-            found = {metric: dict.fromkeys(self.grades, 0.0) for metric in metrics.values()}
-            for query, metric, value in evaluator.iter_calc(run):
-                found[metric][query] = value
-            values |= {key: found[metric] for key, metric in metrics.items()}
+        for call in self.calls:
+            values |= {key: dict.fromkeys(self.grades, 0.0) | found for key, found in call(rankings).items()}
         return values
+
+
+class _Call:
+    """One call of ir_measures, on no more of each ranking than its measures read."""
+
+    def __init__(self, measures: Iterable[Measure], qrels: Grades, depth: int | None):
+        self.qrels, self.depth = qrels, depth
+        distinct: dict[ir_measures.Measure, ir_measures.Measure] = {}
+        self.metrics = {
+            measure.key: distinct.setdefault(metric := _plain(measure), metric) for measure in measures
+        }
+        self.evaluator = ir_measures.evaluator(distinct, qrels) if qrels else None
+
+    def __call__(self, rankings: Rankings) -> Values:
+        # Scores that fall strictly leave no ties for ir_measures' providers to break their own ways.
+        run = {
+            query: dict(zip(docs[: self.depth], count(0.0, -1.0), strict=False))
+            for query, docs in rankings.items()
+            if query in self.qrels
+        }
+        found: dict[int, dict[str, float]] = defaultdict(dict)  # by id(), as a metric is slow to hash
+        for query, metric, value in self.evaluator.iter_calc(run) if self.evaluator else ():
+            found[id(metric)][query] = value
+        return {key: found[id(metric)] for key, metric in self.metrics.items()}
 
 
 def _plain(measure: Measure) -> ir_measures.Measure:
@@ -92,9 +110,11 @@ def _plain(measure: Measure) -> ir_measures.Measure:
 
 
 def _own_value(measure: Measure, grades: Mapping[str, float], ranking: Sequence[str]) -> float:
-    """What ir_measures lacks: counts for a query with no hits, and nDCG with fractional gains."""
+    """What ir_measures lacks: counts for queries that it skips, and nDCG with fractional gains."""
     if measure.name == "NumQ":
         return 1.0
+    if measure.name == "NumRet":
+        return float(len(ranking))
     if measure.name == "NumRel":
         return float(sum(grade > 0 for grade in grades.values()))
     if measure.metric["judged_only"]:

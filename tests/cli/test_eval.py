@@ -95,6 +95,11 @@ def test_the_baseline_is_one_of_the_runs_or_one_more(cli, runs):
     )
 
 
+def test_a_baseline_that_is_a_file_is_not_taken_for_a_runs_name(cli):
+    write("run", FILES["old/run"])
+    assert "new/run against run" in cli("eval", "new/run", "--baseline", "run", "--qrels", "qrels").stdout
+
+
 def test_the_outputs_suffix_chooses_the_format(cli):
     assert not cli("eval", "old/run", "--qrels", "qrels", "-m", "AP", "-q", "--output", "out.csv").stdout
     rows = list(csv.reader(Path("out.csv").read_text(encoding="utf-8").splitlines()))

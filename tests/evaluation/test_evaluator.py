@@ -63,6 +63,7 @@ def test_scores_may_be_numpy_numbers_in_any_order():
         (RUN, {"labels": LABELS, "label_threshold": 6}, "off concreteness's scale"),
         (RUN, {"labels": LABELS, "label_threshold": {"ease": 3}}, "no labels have that name"),
         (RUN, {"labels": {"a b": LABELS}}, "cannot name labels"),
+        (RUN, {"labels": {"q1": {"a": 5}}}, "is a query, not a name"),
         (RUN, {"baseline": "other"}, "not one of the runs"),
     ],
 )

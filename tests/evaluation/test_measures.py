@@ -57,6 +57,13 @@ def test_ties_as_float32_break_by_falling_id_in_every_measure(scores):
     assert found == {"AP": 0.5, "RR@5": 0.5, "Judged@1": 0, "RBP(p=0.5)": 0.25}
 
 
+def test_counts_are_sums_over_every_judged_query():
+    qrels = {"q": {"a": 2, "b": 1, "c": 2}, "nothing": {"a": 0}, "missing": {"a": 2}}
+    keys = ["NumQ", "NumRel", "NumRet", "NumRelRet"]
+    found = means(ranked("abx") | ranked("a", "nothing"), qrels, measures=keys, rel_threshold=2)
+    assert list(found.values()) == [3, 3, 4, 1]
+
+
 def test_negative_grades_earn_nothing():
     run = ranked("ab") | ranked("a", "spam")
     qrels = {"q": {"a": -2, "b": 1}, "spam": {"a": -2}}

@@ -31,6 +31,7 @@ def trade_off(points: Mapping[int, tuple[float, float]], x_label: str, y_label: 
         axes.plot(x, y, "o", color=colour(run), markersize=15, markeredgecolor="white")
         axes.text(x, y, str(run + 1), color="white", size=8, weight="bold", ha="center", va="center_baseline")
     axes.margins(0.12)
+    axes.locator_params(nbins=6, steps=[1, 2, 5, 10])
     axes.yaxis.set_inverted(direction < 0)
     return _image(axes)
 
