@@ -123,23 +123,31 @@ def _score_texts(query: str, scores: Sequence[float] | np.ndarray) -> list[str]:
     """Six decimals, as Pyserini writes, where they lose nothing; else the shortest exact float32."""
     import numpy as np
 
-    given = np.asarray(scores, dtype=np.float64)
-    if not (np.abs(given) < np.finfo(np.float32).max).all():
-        raise RerankError(f"query {shown(query)} has a score that is not a finite float32: check the weights")
-    single = given.astype(np.float32)
-    falls = given[1:] < given[:-1]
-    if (falls & (single[1:] == single[:-1])).any():  # trec_eval would see a tie, and break it by id
-        for place in range(1, len(single)):
-            if given[place] <= given[place - 1]:
-                above = single[place - 1]
-                single[place] = min(
-                    single[place], np.nextafter(above, -np.inf) if falls[place - 1] else above
-                )
+    single = _as_float32(query, scores)
     rounded = single.astype(np.float64).round(6).astype(np.float32)
     kept = rounded == single
-    # Anserini parts tied scores by steps of 1e-6, which six decimals show in full.
-    steps = -np.diff(single.astype(np.float64))
-    kept[1:] |= (steps > 4e-7) & (steps < 2e-6)
-    if kept.all() and np.array_equal(rounded[1:] < rounded[:-1], single[1:] < single[:-1]):
-        return ("%.6f " * len(single) % tuple(single.tolist())).split()
-    return orjson.dumps(single, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode().split(",")
+    # Anserini steps near ties down by millionths, which float32 holds only to its last bit.
+    kept[1:] |= (single[:-1] - single[1:] < 2e-4) & (abs(rounded - single) <= 2 * np.spacing(abs(single)))[1:]
+    if not kept.all():
+        return orjson.dumps(single, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode().split(",")
+    texts = ("%.6f " * len(single) % tuple(single.tolist())).split()
+    # Where six decimals would make a tie, evaluators would reorder the pair.
+    for place in np.flatnonzero((rounded[1:] == rounded[:-1]) & (single[1:] != single[:-1])):
+        texts[place : place + 2] = map(str, single[place : place + 2])
+    return texts
+
+
+def _as_float32(query: str, scores: Sequence[float] | np.ndarray) -> np.ndarray:
+    """trec_eval reads float32, so a score that falls by less than its last bit is stepped down by one."""
+    import numpy as np
+
+    given = np.asarray(scores, dtype=np.float64)
+    if not (abs(given) < 1e38).all():
+        raise RerankError(f"query {shown(query)} has a score that is infinite or NaN: check the weights")
+    single = given.astype(np.float32)
+    falls = given[1:] < given[:-1]
+    if (falls & (single[1:] == single[:-1])).any():
+        for place in np.flatnonzero(given[1:] <= given[:-1]):
+            ceiling = np.nextafter(single[place], -np.inf) if falls[place] else single[place]
+            single[place + 1] = min(single[place + 1], ceiling)
+    return single

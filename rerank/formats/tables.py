@@ -14,6 +14,7 @@ DELIMITERS = "\t;,|"
 # A leading apostrophe keeps such a cell from being run as a formula. Ones already there count too,
 # so that taking one away always gives the text back.
 FORMULA = re.compile(r"'*[-=+@\t\r]")
+SHORT_NAME = re.compile(r"[^\W\d]{2,}(?:[ .-][^\W\d]+)?")
 
 
 class Header(NamedTuple):
@@ -119,14 +120,9 @@ def bare_records(file: TextFile, name: str, *, join: bool = False) -> Iterator[t
 
 
 def _has_unknown_header(rows: list[list[str]]) -> bool:
-    """Short names without digits, above ids that all have some."""
+    """Names of a word or two without digits, above three or more ids that all have digits."""
     first, *rest = rows
     numbered = [any(map(str.isdigit, cells[0])) for cells in rest if len(cells) > 1]
-    names_only = all(re.fullmatch(r"[^\W\d]*(?:[ .-][^\W\d]+)?", cell) for cell in first)
-    return (
-        len(first) > 1
-        and names_only
-        and first[0].lower() not in NO_VALUE
-        and bool(numbered)
-        and all(numbered)
-    )
+    if len(first) < 2 or first[0].lower() in NO_VALUE or len(numbered) < 3:
+        return False
+    return all(numbered) and all(SHORT_NAME.fullmatch(cell) for cell in first[:2])

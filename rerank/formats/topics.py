@@ -30,7 +30,8 @@ def read_topics(source: Source, *, encoding: str = "utf-8", field: str | None = 
     for line, record in _records(source, encoding, field):
         query_id = as_id(record[need_field(record, IDS, source, line)], source, line)
         keys = [
-            need_field(record, names, source, line, "add it, or choose another field") for names in wanted
+            need_field(record, names, source, line, "add it, or choose another with --topic-field")
+            for names in wanted
         ]
         query = " ".join(as_text(record[key], source, line) for key in keys)
         if len(query) > MAX_QUERY:

@@ -86,7 +86,14 @@ def _article(data: bytes) -> str:
         return ""
     # trafilatura's own text has Markdown's bullets and table rules in it.
     text = _VisibleText()
-    etree.fromstring(etree.tostring(document.body), etree.XMLParser(target=text, huge_tree=True))
+    for event, element in etree.iterwalk(document.body, events=("start", "end")):
+        if event == "start":
+            text.start(element.tag, ())
+            text.data(element.text or "")
+        else:
+            text.end(element.tag)
+            text.data(element.tail or "")
+    text.close()
     return _joined(text.content)
 
 
