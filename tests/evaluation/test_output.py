@@ -73,6 +73,7 @@ def test_csv_holds_the_comparison_and_no_formulas(awkward):
     rows = {(row["run"], row["measure"]): row for row in csv.DictReader(io.StringIO(awkward.render("csv")))}
     assert float(rows["'=1+1", "AP"]["mean"]) == awkward.means[FORMULA]["AP"]
     assert [rows[MARKUP, "AP"][column] for column in ("baseline", "wins")] == ["'=1+1", "8"]
+    assert rows[MARKUP, "concreteness-order:AP"]["random_order"] == "0.75"
     by_query = list(csv.DictReader(io.StringIO(awkward.render("csv", per_query=True))))
     assert {row["query"] for row in by_query} == {"'=1+1", *QUERIES[1:]}
 

@@ -63,6 +63,8 @@ def mean_records(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
                 "mean": mean,
                 "queries": len(evaluation.per_query[run][key]),
             }
+            if evaluation.random:
+                record["random_order"] = evaluation.random.get(key)
             if run in evaluation.comparisons:
                 compared = asdict(evaluation.comparisons[run][key])
                 record |= {"paired_queries": compared.pop("queries")} | compared
