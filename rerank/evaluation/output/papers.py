@@ -61,7 +61,7 @@ def latex(evaluation: Evaluation, per_query: bool) -> str:
     for number, (title, (header, *rows)) in enumerate(_tables(evaluation, LATEX, per_query)):
         lines = [
             r"\begin{table}",
-            r"\centering" + (r"\footnotesize\setlength{\tabcolsep}{2.5pt}" if len(header) > 6 else r"\small"),
+            r"\centering" + (r"\footnotesize\setlength{\tabcolsep}{2pt}" if len(header) > 6 else r"\small"),
             r"\caption{" + " ".join([f"{title}.", *(notes if number == 0 else [])]) + "}",
             r"\begin{tabular}{l" + "r" * (len(header) - 1) + "}",
             r"\toprule",
