@@ -18,7 +18,7 @@ FIELD_TAG = re.compile(r"<(/?)([A-Za-z][\w-]*+)[^<>]*>")
 INLINE_TAG = re.compile(r"</?(?:b|i|u|em|strong|sub|sup|br|p)/?>", re.IGNORECASE)
 CAPTION = re.compile(r"\s*(?:(?:Topic|Description|Narrative|Summary)[ \t]*:|(?:Description|Narrative) *\n)")
 # NIST pads some topic numbers (051, MB001) that its qrels do not.
-TREC_NUMBER = re.compile(r"\s*Number:\s*(?:(?:MB)?0*(?=\d+\s*$))?", re.IGNORECASE)
+TREC_NUMBER = re.compile(r"\s*Number:\s*(?:(?:MB)?(?=\d++\s*+$)0*(?=\d))?", re.IGNORECASE)
 MILLION_QUERY = re.compile(r"\d+:")
 PRIORITY = re.compile(r"\d+:[1-4]:")
 
