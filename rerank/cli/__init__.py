@@ -1,5 +1,6 @@
 """The `rerank` command. Each module here holds one thin `command`."""
 
+import logging
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -45,8 +46,18 @@ def _one_line(error: Exception) -> str:
     return f"{type(error).__name__}: {first_line} (`rerank --traceback ...` shows where)"
 
 
+class Messages(logging.Handler):
+    """Shows the library's notes on standard error."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(record.getMessage(), err=True)
+
+
 @click.group(cls=Commands, context_settings={"show_default": True, "help_option_names": ["-h", "--help"]})
 @click.option("--traceback", is_flag=True, help="Show the traceback of a failure.")
 @click.version_option(package_name="concrete-rerank")
 def main(traceback: bool) -> None:
     """Search for documents that are relevant and can be understood."""
+    logger = logging.getLogger("rerank")
+    logger.handlers = [Messages()]
+    logger.setLevel(logging.INFO)

@@ -1,0 +1,1 @@
+"""Studies and benchmarks. Each regenerates figures in the docs: `python -m eval.NAME`."""

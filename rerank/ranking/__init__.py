@@ -1,0 +1,1 @@
+"""From a first stage's candidates to the final order."""

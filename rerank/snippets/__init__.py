@@ -1,0 +1,1 @@
+"""Query-biased snippets."""

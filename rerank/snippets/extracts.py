@@ -1,0 +1,108 @@
+"""Extracts: runs of tokens that fit a snippet, and the one per text that covers the query best."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from rerank.signals.matching import QueryTerms
+from rerank.signals.models import Models
+from rerank.signals.readability import readability
+from rerank.signals.words import Words
+from rerank.text import ragged
+from rerank.text.tokens import Tokens
+
+BUDGET = 200
+"""The most characters in a snippet, ellipses included."""
+
+_ROOM_FOR_MARKS = 11  # Two ellipses with their spaces, and closing punctuation.
+_LEAD_IN = 5  # Tokens of context before a query word that stands late in a long sentence.
+_CLOSES = np.isin(np.arange(256), list(b".!?\"')]"))
+
+
+@dataclass(frozen=True)
+class Extracts:
+    """Extract i is the tokens from `firsts[i]` up to `stops[i]`, which are at least one, in one text."""
+
+    tokens: Tokens
+    firsts: np.ndarray
+    stops: np.ndarray
+
+    def __getitem__(self, which: np.ndarray) -> Self:
+        return type(self)(self.tokens, self.firsts[which], self.stops[which])
+
+    def spans(self, budget: int = BUDGET) -> tuple[np.ndarray, np.ndarray]:
+        """Where each starts and ends in `tokens.characters`, with its closing punctuation."""
+        starts, ends = self.tokens.starts[self.firsts], self.tokens.ends[self.stops - 1]
+        for _ in range(3):
+            ends += _CLOSES[self.tokens.characters[ends]]
+        return starts, np.minimum(ends, starts + budget - 8)
+
+    def cuts(self) -> tuple[np.ndarray, np.ndarray]:
+        """Whether each starts, and whether it ends, inside a sentence."""
+        sentences = self.tokens.sentences
+        return tuple(
+            sentences[np.searchsorted(sentences, edge)] != edge for edge in (self.firsts, self.stops)
+        )
+
+    def coverage(self, matches: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """The total weight of the distinct query terms in each."""
+        hits = np.flatnonzero(matches >= 0)
+        terms = matches[hits]
+        by_term = np.argsort(terms, kind="stable")
+        previous = np.full(len(hits), -1)
+        previous[by_term[1:]] = np.where(np.diff(terms[by_term]) == 0, hits[by_term[:-1]], -1)
+
+        first_hits = np.searchsorted(hits, self.firsts)
+        offsets = ragged.offsets_of(np.searchsorted(hits, self.stops) - first_hits)
+        extract = ragged.owners(offsets)
+        hit = first_hits[extract] + np.arange(len(extract)) - offsets[extract]
+        # Rounded, so that the order of a sum never breaks a tie.
+        return ragged.sums(weights[terms[hit]] * (previous[hit] < self.firsts[extract]), offsets).round(4)
+
+    def readability(self, terms: QueryTerms, models: Models) -> np.ndarray:
+        """The score of each as a snippet, with an ellipsis at each cut."""
+        buffer = self.tokens.buffer
+        pieces = zip(*(column.tolist() for column in (*self.spans(), *self.cuts())), strict=True)
+        texts = [
+            b"... " * opened + buffer[start:end] + b" ..." * closed for start, end, opened, closed in pieces
+        ]
+        words = Words(Tokens(texts), models.lexicon)
+        return readability(words, terms.match(words) >= 0, models)
+
+
+def covering_extracts(
+    tokens: Tokens, matches: np.ndarray, weights: np.ndarray, budget: int = BUDGET
+) -> Extracts:
+    """For each text that has tokens, the earliest extract with the best coverage of the query.
+
+    It starts at a sentence and takes whole ones, unless a query word is too far into its sentence.
+    """
+    room, sentences = budget - _ROOM_FOR_MARKS, tokens.sentences
+    is_anchor = matches >= 0
+    is_anchor[tokens.offsets[:-1][np.diff(tokens.offsets) > 0]] = True
+    anchors = np.flatnonzero(is_anchor)
+    text = np.searchsorted(tokens.offsets, anchors, side="right") - 1
+
+    firsts = sentences[np.searchsorted(sentences, anchors, side="right") - 1]
+    for nearer in (np.maximum(firsts, anchors - _LEAD_IN), anchors):
+        firsts = np.where(tokens.ends[anchors] - tokens.starts[firsts] > room, nearer, firsts)
+    fitting = np.searchsorted(tokens.ends, tokens.starts[firsts] + room, side="right")
+    fitting = fitting.clip(anchors + 1, tokens.offsets[text + 1])
+    whole = sentences[np.searchsorted(sentences, fitting, side="right") - 1]
+    # A heading alone says too little, even if the sentence after it must be cut.
+    enough = (whole == fitting) | (
+        (whole > anchors) & (tokens.ends[whole - 1] - tokens.starts[firsts] > room // 3)
+    )
+    candidates = Extracts(tokens, firsts, np.where(enough, whole, fitting))
+
+    best = ragged.first_best(candidates.coverage(matches, weights), np.searchsorted(anchors, tokens.offsets))
+    return candidates[best[best >= 0]]
+
+
+def extract_readability(words: Words, terms: QueryTerms, matches: np.ndarray, models: Models) -> np.ndarray:
+    """The signal that ranks each text: the readability of its one covering extract."""
+    scores = np.full(len(words.counts), np.nan)
+    extracts = covering_extracts(words.tokens, matches, terms.weights)
+    scores[np.diff(words.tokens.offsets) > 0] = extracts.readability(terms, models)
+    return np.where(words.scorable, scores, np.nan)

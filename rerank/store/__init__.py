@@ -1,0 +1,1 @@
+"""Where the ranking reads documents and their signals from."""
