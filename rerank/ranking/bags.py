@@ -1,0 +1,41 @@
+"""A batch of texts as bags of stems."""
+
+from functools import cached_property
+
+import numpy as np
+
+from rerank.signals.words import Words
+
+
+class Bags:
+    """One entry for each text and each stem in it that is no stop word, sorted by stem and then by text."""
+
+    def __init__(self, words: Words) -> None:
+        self.words, self.size = words, len(words.tokens.offsets) - 1
+        kept = np.flatnonzero(words["stop"] == 0)
+        # A key's low bits make way for the token's position, so that one plain sort groups the stems.
+        bits = np.uint64(len(words.tokens).bit_length())
+        packed = np.sort(words.stems[kept] >> bits << bits | kept.astype(np.uint64))
+        keys = packed >> bits
+        self.positions = (packed - (keys << bits)).astype(np.int64)
+        """The kept tokens, entry by entry."""
+        texts = words.tokens.text[self.positions]
+        new_stem, new_text = np.ones((2, len(kept)), bool)
+        new_stem[1:], new_text[1:] = keys[1:] != keys[:-1], texts[1:] != texts[:-1]
+        entries = np.flatnonzero(new_stem | new_text)
+        self.stem_offsets = np.append(np.flatnonzero(new_stem), len(kept))
+        """Where each stem's tokens start in `positions`."""
+        self.text, self.stem = texts[entries], np.cumsum(new_stem[entries]) - 1
+        self.counts = np.diff(entries, append=len(kept))
+
+    @cached_property
+    def firsts(self) -> np.ndarray:
+        """The position of each stem's first token."""
+        return self.positions[self.stem_offsets[:-1]]
+
+    def by_stem(self, values: np.ndarray) -> np.ndarray:
+        """Each stem's sum of one value for each entry."""
+        return np.bincount(self.stem, values, len(self.firsts))
+
+    def by_text(self, values: np.ndarray) -> np.ndarray:
+        return np.bincount(self.text, values, self.size)
