@@ -19,27 +19,38 @@ WINDOW = 120
 
 def document_signals(words: Words, models: Models) -> dict[str, np.ndarray]:
     """Each signal for each text, NaN where there is nothing to score."""
-    tokens = words.tokens
-    windows = windows_of(words)
-    features = window_features(words, windows)
-    weights = ragged.counts(tokens.is_word, windows)
-    per_text = tokens.per_text(windows)
-    signals = {}
-    for name in LEARNED:
-        scores = models.load(name, _model).predict(features).clip(1, 5)
-        signals[name] = ragged.ratio(ragged.sums(scores * weights, per_text), words.counts)
-    signals |= noun_scores(words)
+    signals = span_signals(words, models, words.tokens.offsets)
     return {name: np.where(words.scorable, values, np.nan) for name, values in signals.items()}
 
 
-def noun_scores(words: Words) -> dict[str, np.ndarray]:
+def span_signals(words: Words, models: Models, spans: np.ndarray) -> dict[str, np.ndarray]:
+    """Each signal for runs of whole paragraphs, given as token offsets."""
+    windows = windows_of(words)
+    features = window_features(words, windows)
+    weights = ragged.counts(words.tokens.is_word, windows)
+    per_span = np.searchsorted(windows, spans)
+    paper = noun_scores(words, spans)
+    signals = {}
+    for name in LEARNED:
+        model = models.load(name, _model)
+        if isinstance(model, str):
+            signals[name] = paper[model]
+        else:
+            scores = model.predict(features).clip(1, 5)
+            signals[name] = ragged.ratio(
+                ragged.sums(scores * weights, per_span), ragged.sums(weights, per_span)
+            )
+    return signals | paper
+
+
+def noun_scores(words: Words, spans: np.ndarray | None = None) -> dict[str, np.ndarray]:
     """Equations 1 and 2: the mean over a document's nouns, and over those of its most concrete paragraph."""
     tokens, lexicon = words.tokens, words.lexicon
     nouns = np.flatnonzero(words["noun"] >= 0.5)
     per_paragraph = np.searchsorted(nouns, tokens.paragraphs)
     totals = ragged.sums(lexicon["concreteness"].take(words.units[nouns]), per_paragraph)
     sizes = np.diff(per_paragraph)
-    per_text = tokens.per_text(tokens.paragraphs)
+    per_text = np.searchsorted(tokens.paragraphs, tokens.offsets if spans is None else spans)
     return {
         "concreteness_avg": ragged.ratio(ragged.sums(totals, per_text), ragged.sums(sizes, per_text)),
         "concreteness_max": ragged.reduce(np.fmax, ragged.ratio(totals, sizes), per_text, np.nan),
@@ -93,5 +104,6 @@ def window_features(words: Words, windows: np.ndarray) -> dict[str, np.ndarray]:
     }
 
 
-def _model(arrays: dict[str, np.ndarray]) -> Trees:
-    return Trees(arrays["trees"])
+def _model(arrays: dict[str, np.ndarray]) -> Trees | str:
+    """Trees, or the name of the paper's score that stands in for them."""
+    return str(arrays["paper"]) if "paper" in arrays else Trees(arrays["trees"])

@@ -6,6 +6,7 @@ import numpy as np
 
 from rerank.errors import RerankError
 from rerank.signals.documents import document_signals
+from rerank.signals.explain import Explanation, explain
 from rerank.signals.models import Models, shipped_models
 from rerank.signals.readability import read_snippets, readability
 from rerank.signals.words import Words
@@ -30,6 +31,10 @@ class Scorer:
         """`concreteness`, `comprehensibility`, and the paper's `concreteness_avg` and `concreteness_max`."""
         parts = list(batches(checked_texts(texts), len)) or [[]]
         return _join([document_signals(Words.of(part, self.models.lexicon), self.models) for part in parts])
+
+    def explain(self, text: str) -> Explanation:
+        """The scores of one text's paragraphs and words, with their places in it."""
+        return explain(checked_texts([text])[0], self.models)
 
     def queries(self, queries: Sequence[str]) -> Columns:
         """`concreteness`, from the query's own words."""
