@@ -81,7 +81,9 @@ def _article(data: bytes) -> str:
     from lxml import etree, html
 
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    document = _extractor()(html.document_fromstring(data, parser), include_comments=False)
+    tree = html.document_fromstring(data, parser)
+    etree.strip_attributes(tree, "colspan", "rowspan")  # trafilatura would make a cell for each one spanned
+    document = _extractor()(tree, include_comments=False)
     if document is None:
         return ""
     # trafilatura's own text has Markdown's bullets and table rules in it.
