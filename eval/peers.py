@@ -14,3 +14,17 @@ def pyserini_searcher() -> Any:
     from pyserini.search.lucene import LuceneSearcher
 
     return LuceneSearcher
+
+
+def text_peers() -> tuple[Any, Any]:
+    """wordtangible and textstat, reading NLTK's data from the research data and never downloading."""
+    import nltk
+
+    from rerank.training.data import use_nltk_data
+
+    use_nltk_data()
+    nltk.download = lambda *arguments, **options: True
+    import textstat
+    import wordtangible
+
+    return wordtangible, textstat

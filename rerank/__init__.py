@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from rerank.ranking.results import Hit as Hit
     from rerank.ranking.results import Ranking as Ranking
     from rerank.ranking.searcher import Searcher as Searcher
-    from rerank.retrieval.build import annotate as annotate
+    from rerank.retrieval.annotation import annotate as annotate
     from rerank.retrieval.build import build_index as build_index
     from rerank.retrieval.index import Index as Index
     from rerank.retrieval.jvm import start_java as start_java
@@ -36,7 +36,8 @@ _MODULES = {
     "ranking.rescoring": ["rescore"],
     "ranking.results": ["Hit", "Ranking"],
     "ranking.searcher": ["Searcher"],
-    "retrieval.build": ["annotate", "build_index"],
+    "retrieval.annotation": ["annotate"],
+    "retrieval.build": ["build_index"],
     "retrieval.index": ["Index"],
     "retrieval.jvm": ["start_java"],
     "signals.models": ["Models"],

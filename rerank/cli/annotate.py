@@ -1,9 +1,11 @@
 """`rerank annotate`."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
 
+from rerank.cli import _cluster
 from rerank.cli import _options as options
 
 if TYPE_CHECKING:
@@ -17,9 +19,13 @@ if TYPE_CHECKING:
 )
 @options.models
 @options.threads
-def command(folder: str, output: str | None, models: "Models", threads: int) -> None:
+@_cluster.scheduler
+def command(folder: str, output: str | None, models: "Models", threads: int, scheduler: str | None) -> None:
     """Add signals to an index that Pyserini built, or renew them."""
-    from rerank.retrieval.build import annotate
+    from rerank.retrieval.annotation import annotate
 
-    count = annotate(folder, output, threads=threads, models=models)
+    with _cluster.mapper(scheduler, threads, output or folder, ["annotate", models.identity]) as mapper:
+        count = annotate(
+            folder, output, models=models, mapper=mapper, progress=partial(options.progress, unit="documents")
+        )
     click.echo(f"Stored signals for {count:,} documents in {output or folder}.", err=True)

@@ -1,6 +1,7 @@
 """Pyserini's BM25, with the same ids, order and scores, but without its cost for each hit."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from rerank.retrieval.index import Index
 from rerank.retrieval.jvm import LOCK, java
 
 _MOST_TERMS = 1 << 20
+_HIT = "org.apache.lucene.search.ScoreDoc"
 
 
 class BM25:
@@ -21,28 +23,25 @@ class BM25:
             searcher = java("org.apache.lucene.search.IndexSearcher")
             searcher.setMaxClauseCount(max(_MOST_TERMS, searcher.getMaxClauseCount()))
             self._searcher = searcher(index.lucene.reader)
-            self._searcher.setSimilarity(
-                java("org.apache.lucene.search.similarities.BM25Similarity")(self.k1, self.b)
-            )
+            self._similarity = java("org.apache.lucene.search.similarities.BM25Similarity")(self.k1, self.b)
             self._analyzer = index.lucene.anserini.get_analyzer()
             self._generator = java("io.anserini.search.query.BagOfWordsQueryGenerator")()
             hits = jvm.field("org.apache.lucene.search.TopDocs", "scoreDocs")
             self._hits = jvm.function("Function", jvm.chain(hits, jvm.method("java.util.Arrays", "asList")))
-            self._number = jvm.function(
-                "ToIntFunction", jvm.field("org.apache.lucene.search.ScoreDoc", "doc")
-            )
-            self._score = jvm.function(
-                "ToDoubleFunction", jvm.field("org.apache.lucene.search.ScoreDoc", "score")
-            )
+            self._number = jvm.function("ToIntFunction", jvm.field(_HIT, "doc"))
+            self._score = jvm.function("ToDoubleFunction", jvm.field(_HIT, "score"))
 
-    def search(self, query: str, k: int) -> tuple[np.ndarray, np.ndarray]:
-        """The index's rows and the scores of the top k, with ties in the order of their ids."""
+    def search(self, query: str, k: int, like: Any = None) -> tuple[np.ndarray, np.ndarray]:
+        """The index's rows and the scores of the top k, with ties in the order of their ids.
+
+        `like` is one of Anserini's searchers, whose analyzer and scoring are then used.
+        """
         k = min(int(k), self.index.lucene.size)
         wanted = k + k // 8 + 8
         with LOCK:
-            parsed = self._generator.buildQuery(
-                "contents", self._analyzer, query.encode(errors="replace").decode()
-            )
+            self._searcher.setSimilarity(self._similarity if like is None else like.get_similarity())
+            analyzer = self._analyzer if like is None else like.get_analyzer()
+            parsed = self._generator.buildQuery("contents", analyzer, query.encode(errors="replace").decode())
             while True:
                 hits = self._hits.apply(self._searcher.search(parsed, wanted))
                 scores = np.array(hits.stream().mapToDouble(self._score).toArray(), np.float32)
@@ -50,9 +49,8 @@ class BM25:
                 if len(scores) < wanted or scores[-1] < scores[k - 1]:
                     break
                 wanted = min(wanted * 4, self.index.lucene.size + 1)
-            rows = self.index.row_of_number[
-                np.array(hits.stream().mapToInt(self._number).toArray(), np.int64)
-            ]
+            numbers = np.array(hits.stream().mapToInt(self._number).toArray(), np.int64)
+        rows = self.index.row_of_number[numbers]
         order = np.lexsort((self.index.id_order[rows], -scores))[:k]
         return rows[order], _as_anserini(scores[order])
 

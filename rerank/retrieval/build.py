@@ -1,6 +1,5 @@
-"""Builds an index through Pyserini, and the signal store beside one."""
+"""Builds an index through Pyserini, with its signal store."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -14,20 +13,18 @@ import orjson
 
 from rerank.errors import RerankError
 from rerank.formats import Document, read_collection
-from rerank.retrieval.index import STORE, distinct_ids
+from rerank.retrieval.index import STORE
 from rerank.retrieval.jvm import LOCK, java
 from rerank.retrieval.lucene import Lucene
 from rerank.signals.models import Models
 from rerank.signals.scorer import Scorer
-from rerank.store.columns import MANIFEST
-from rerank.store.folders import current, writing_folder
-from rerank.store.signal_store import StoreWriter
+from rerank.store.folders import writing_folder
+from rerank.store.signal_store import StoreWriter, check_is_store
 from rerank.text.batches import batches, in_threads
 
 _VISIBLE = re.compile(r"[^\s\x00-\x20]")
 _INDEX_FILE = re.compile(
-    rf"(pending_)?segments_[0-9a-z]+|write\.lock|_[0-9a-z]+(_\w+)?\.(si|cf[se]|fd[xtm]|fnm|nv[dm]|dv[dm]|tv[xdm]|liv"
-    rf"|doc|pos|pay|psm|ti[mp]|tmd|kd[dim]|tmp)|{STORE}|\.{STORE}\.rerank-\w+|\.DS_Store"
+    rf"(?P<segment>_[0-9a-z]+)[._].+|(pending_)?segments_[0-9a-z]+|write\.lock|\.?{STORE}(\.rerank-\w+)?|\.DS_Store"
 )
 
 
@@ -68,31 +65,6 @@ def build_index(
                     )
                 store.tie_to_index(lucene.commit, lucene.ids())
     return report
-
-
-def annotate(
-    folder: str | Path, output: str | Path | None = None, *, threads: int = 2, models: Models | None = None
-) -> int:
-    """Store signals for an index that holds its text, inside it or in `output`. Gives the number of documents."""
-    folder, scorer = current(Path(folder)), Scorer(models)
-    with closing(Lucene(folder)) as lucene:
-        if output is None and not os.access(folder, os.W_OK):
-            raise RerankError(f"{folder} is read-only: name another folder for the signals with --output")
-        ids = distinct_ids(lucene)
-        numbers = np.flatnonzero([id is not None for id in ids])
-        documents = (
-            each
-            for part in np.array_split(numbers, len(numbers) // 256 + 1)
-            for each in lucene.documents(part)
-        )
-        with (
-            writing_folder(Path(output or folder / STORE), _check_is_store) as new,
-            StoreWriter(new, scorer.models) as store,
-        ):
-            for batch, signals in _scored(documents, scorer, threads):
-                store.add(batch, signals)
-            store.tie_to_index(lucene.commit, ids)
-    return len(numbers)
 
 
 def _scored(
@@ -154,7 +126,7 @@ def _add(indexer: Any, batch: list[Document], report: IndexReport) -> None:
 
 def _check_is_index(folder: Path, overwrite: bool) -> None:
     names = sorted(path.name for path in folder.iterdir())
-    others = [name for name in names if not _INDEX_FILE.fullmatch(name)]
+    others = [name for name in names if not _is_index_file(name, folder)]
     if not any(name.startswith("segments_") for name in names):
         raise RerankError(
             f"{folder} is not empty and is not an index, so it stays as it is: name another folder"
@@ -164,13 +136,9 @@ def _check_is_index(folder: Path, overwrite: bool) -> None:
     if others:
         raise RerankError(f"{folder} holds {others[0]}, which is no part of an index: move that out first")
     if (folder / STORE).exists():
-        _check_is_store(folder / STORE)
+        check_is_store(folder / STORE)
 
 
-def _check_is_store(folder: Path) -> None:
-    names = [path.name for path in folder.iterdir()]
-    is_store = MANIFEST in names or "ids.offsets.bin" in names
-    if names and not (is_store and all(name == MANIFEST or name.endswith(".bin") for name in names)):
-        raise RerankError(
-            f"{folder} holds files that are no part of a signal store: move them, or name another folder"
-        )
+def _is_index_file(name: str, folder: Path) -> bool:
+    known = _INDEX_FILE.fullmatch(name)
+    return known is not None and (not known["segment"] or (folder / f"{known['segment']}.si").exists())

@@ -12,6 +12,7 @@ import orjson
 
 from rerank.errors import RerankError
 from rerank.formats import Document
+from rerank.formats.fields import DOC_TEXTS, find_field
 from rerank.retrieval import jvm
 from rerank.retrieval.jvm import LOCK, java
 
@@ -81,29 +82,36 @@ class Lucene:
 
     def documents(self, numbers: np.ndarray) -> list[Document]:
         with LOCK:
-            stored = [self._stored_fields.document(number) for number in numbers.tolist()]
-            fields = [(each.get("id"), each.get("contents"), each.get("raw")) for each in stored]
-        if any(contents is None and raw is None for _, contents, raw in fields):
-            raise RerankError(
-                f"{self.folder} stores no text: index it again with Pyserini's --storeRaw or with `rerank index`, "
-                "or give `rerank rescore` the --collection"
-            )
-        return [stored_document(*each) for each in fields]
+            return [
+                read_stored(self._stored_fields.document(number), self.folder) for number in numbers.tolist()
+            ]
 
 
-def stored_document(id: str, contents: str | None, raw: str | None) -> Document:
+def read_stored(fields: Any, folder: str | Path) -> Document:
     """A document from the fields that Pyserini stores: the indexed text, the source's record, or both."""
-    try:
-        record = orjson.loads(raw) if raw and raw.startswith("{") else {}
-    except orjson.JSONDecodeError:
-        record = {}
+    contents, raw = fields.get("contents"), fields.get("raw")
+    if contents is None and raw is None:
+        raise RerankError(
+            f"{folder} stores no text: index it again with Pyserini's --storeRaw or with `rerank index`, "
+            "or give `rerank rescore` the --collection"
+        )
+    record = _as_record(raw or "")
     title = str(record.get("title") or "")
     if contents is None and record:
-        contents = str(
-            record.get("contents") or record.get("text") or record.get("passage") or record.get("body") or ""
-        )
+        if not (name := find_field(tuple(record), DOC_TEXTS)):
+            raise RerankError(
+                f"the records in {folder} have no known text field: index it with --storeContents"
+            )
+        contents = str(record[name] or "")
     elif contents is None:
         from rerank.text.html import main_text
 
-        contents = main_text(raw) if raw and raw.lstrip().startswith("<") else raw or ""
-    return Document(id, contents.removeprefix(f"{title}\n") if title else contents, title)
+        contents = main_text(raw) if raw.lstrip().startswith("<") else raw
+    return Document(fields.get("id"), contents.removeprefix(f"{title}\n") if title else contents, title)
+
+
+def _as_record(raw: str) -> dict[str, Any]:
+    try:
+        return orjson.loads(raw) if raw.startswith("{") else {}
+    except orjson.JSONDecodeError:
+        return {}

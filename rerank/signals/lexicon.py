@@ -18,8 +18,13 @@ class Lexicon:
     `lexicon["concreteness"]` is a column. One more row, `blank`, is all zeros, for tokens that are not words.
     """
 
-    def __init__(self, arrays: dict[str, np.ndarray]) -> None:
-        self._arrays = arrays
+    def __init__(
+        self,
+        arrays: dict[str, np.ndarray],
+        base: "Lexicon | None" = None,
+        base_rows: np.ndarray | None = None,
+    ) -> None:
+        self.arrays = arrays
         self._columns: dict[str, np.ndarray] = {}
         self._text = arrays["words"].tobytes()
 
@@ -31,6 +36,10 @@ class Lexicon:
         self._part_keys = keys_of(self._text + PADDING, starts, ends - starts)
         self._parts = np.append(0, np.flatnonzero(characters[ends] == ord("\n")) + 1)
         self.blank = len(self._parts) - 1
+        self.base = base or self
+        """The lexicon before any ratings were laid over it."""
+        self.base_rows = np.arange(self.blank + 1) if base_rows is None else base_rows
+        """For each row, the row of `base` that stands for it."""
 
         first = self._parts[:-1]
         self._word_rows = np.flatnonzero((np.diff(self._parts) == 1) & ~is_ending[first])
@@ -40,7 +49,7 @@ class Lexicon:
 
     def __getitem__(self, column: str) -> np.ndarray:
         if column not in self._columns:
-            self._columns[column] = np.append(self._arrays[column] / 100, 0).astype(np.float32)
+            self._columns[column] = np.append(self.arrays[column] / 100, 0).astype(np.float32)
         return self._columns[column]
 
     @cached_property

@@ -11,7 +11,7 @@ from rerank.errors import RerankError
 from rerank.formats import Document
 from rerank.signals.documents import DOCUMENT_MODELS
 from rerank.signals.models import Models
-from rerank.store.columns import Columns, ColumnWriter
+from rerank.store.columns import MANIFEST, Columns, ColumnWriter
 from rerank.store.source import Source
 
 
@@ -96,3 +96,13 @@ class SignalStore(Source):
         if models.fingerprint(*DOCUMENT_MODELS) != self._models:
             return None
         return {name: self._columns[name][rows] for name in self._signals}
+
+
+def check_is_store(folder: Path) -> None:
+    """Refuse to replace a folder that holds anything else."""
+    names = [path.name for path in folder.iterdir()]
+    is_store = MANIFEST in names or "ids.offsets.bin" in names
+    if names and not (is_store and all(name == MANIFEST or name.endswith(".bin") for name in names)):
+        raise RerankError(
+            f"{folder} holds files that are no part of a signal store: move them, or name another folder"
+        )

@@ -1,0 +1,26 @@
+"""The choice between this machine's threads and a Dask cluster."""
+
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from rerank.text.batches import Mapper
+
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run by shard on this Dask scheduler.")
+
+
+def mapper(
+    scheduler: str | None, threads: int, output: str | None, job: object
+) -> AbstractContextManager["Mapper"]:
+    if not scheduler:
+        from rerank.text.batches import in_threads
+
+        return nullcontext(partial(in_threads, threads=threads))
+    if not output:
+        raise click.UsageError("--scheduler needs --output FILE, beside which finished shards are kept")
+    from rerank.integrations.dask import on_cluster
+
+    return on_cluster(scheduler, output, job)

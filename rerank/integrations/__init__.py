@@ -1,0 +1,1 @@
+"""Thin layers over the library for other tools: Pyserini, PyTerrier, scikit-learn and Dask."""
