@@ -1,0 +1,1 @@
+"""What `rerank serve` answers. See docs/server.md."""

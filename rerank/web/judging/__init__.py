@@ -1,0 +1,1 @@
+"""Collects labels from judges. See docs/judging.md."""
