@@ -26,7 +26,7 @@ class Material:
     plain: np.ndarray
     """For each word, the row of its plain form: `dog` for `dogs` and for `dog`."""
     inflected: np.ndarray
-    """For each word, how likely a use of it is a mere inflection of that form."""
+    """For each word, the share of its prediction that comes from that form."""
     family: sparse.csr_array
     relations: list[sparse.csr_array]
     expressions: pd.Index
@@ -95,10 +95,12 @@ def plain_forms(
         )
         if rows := [row_of[form] for form in forms if form in row_of]:
             base = max(rows, key=frequency.__getitem__)
-            # `james` and `lynne` only look like forms of much rarer words.
+            # `james` only looks like a form of a much rarer word.
             if frequency[base] > frequency[row] - 1.2:
                 plain[row] = base
-                inflected[row] = 1 if contraction else 0.4 if word in dictionary.lemmas else 0.7
+                # People rate `walked` and `walking` apart from `walk`, and `glasses` apart from `glass`.
+                plural = word not in dictionary.lemmas and (word.endswith("s") or dictionary.bases(word, "n"))
+                inflected[row] = 1 if contraction else 0.7 if plural else 0
     return plain, inflected
 
 

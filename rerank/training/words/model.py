@@ -43,7 +43,7 @@ def predict_words(material: Material, ratings: pd.DataFrame, members: int = MEMB
     tasks = [TASK_WEIGHTS.get(column, SIDE_TASK_WEIGHT) for column in targets]
     predicted = ensemble(features, targets.to_numpy(), np.outer(weights, tasks), members, epochs=8)
 
-    # The norms rate few inflections, so the networks know a word's plain form better.
+    # The norms rate few plurals and contractions, so the networks know their plain forms better.
     pull = (material.inflected * targets.concreteness.isna().to_numpy())[:, None]
     predicted = (1 - pull) * predicted + pull * predicted[material.plain]
     return within_range(pd.DataFrame(predicted, targets.index, targets.columns))
