@@ -1,19 +1,20 @@
 """`rerank score`."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import wraps
+from functools import partial, wraps
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from rerank.cli import _options as options
+from rerank.cli._first_stage import FirstStage, first_stage
 
 if TYPE_CHECKING:
     from rerank.signals.models import Models
     from rerank.signals.scorer import Columns, Scorer
 
-type Rows = Iterable[tuple[str, ...]]
-"""What is scored: each row is a key, then the texts that the scorer takes."""
+type Rows = Iterable[tuple[Any, ...]]
+"""What is scored: each row is a key, a text, and whatever else the scorer takes."""
 
 
 @click.group()
@@ -50,9 +51,7 @@ def scoring(key: str) -> options.Decorator:
             from rerank.formats import refuse_overwriting, write_records
             from rerank.signals.scorer import Scorer
 
-            refuse_overwriting(
-                output, file, *(more.get(name) for name in ("folder", "run_file", "collection"))
-            )
+            refuse_overwriting(output, file, *(more["first_stage"].inputs if "first_stage" in more else ()))
             rows, score = describe(Scorer(models), texts, file, **more)
             write_records(
                 output, _records(key, options.progress(rows, "texts") if file else rows, score, threads)
@@ -66,7 +65,7 @@ def scoring(key: str) -> options.Decorator:
 def _records(key: str, rows: Rows, score: Callable[..., "Columns"], threads: int) -> Iterator[dict[str, Any]]:
     from rerank.text.batches import batches, in_threads
 
-    def records(batch: list[tuple[str, ...]]) -> list[dict[str, Any]]:
+    def records(batch: list[tuple[Any, ...]]) -> list[dict[str, Any]]:
         keys, *texts = zip(*batch, strict=True)
         columns = score(*texts)
         names = [key, *columns]
@@ -93,26 +92,81 @@ def words(scorer: "Scorer", texts: tuple[str, ...], file: str | None, encoding: 
 
 @scoring("id")
 @options.collection_reader
+@click.option(
+    "--top-paragraphs",
+    "cut",
+    is_flag=True,
+    help="As in Tanaka et al., score only the first two paragraphs of 400 characters or more; null if there are none.",
+)
+@click.option("--explain", is_flag=True, help="Add the score of each paragraph and word.")
 def documents(
-    scorer: "Scorer", texts: tuple[str, ...], file: str | None, encoding: str, read_collection: Callable
+    scorer: "Scorer",
+    texts: tuple[str, ...],
+    file: str | None,
+    encoding: str,
+    read_collection: Callable,
+    cut: bool,
+    explain: bool,
 ) -> tuple[Rows, Callable]:
     """Concreteness and comprehensibility. A file is any collection."""
-    if not file:
-        if read_collection.keywords["html"]:  # type: ignore[attr-defined]
-            from rerank.text.html import main_text
+    from rerank.text.paragraphs import top_paragraphs
 
-            texts = tuple(map(main_text, texts))
-        return _numbered(texts), scorer.documents
-    return ((each.id, each.contents) for each in read_collection(file, encoding=encoding)), scorer.documents
+    rows: Rows
+    if file:
+        found = read_collection(file, encoding=encoding)
+        rows = ((each.id, each.text if cut else each.contents) for each in found)
+    elif read_collection.keywords["html"]:  # type: ignore[attr-defined]
+        from rerank.text.html import main_text
+
+        rows = _numbered(map(main_text, texts))
+    else:
+        rows = _numbered(texts)
+    if cut:
+        rows = ((id, top_paragraphs(text)) for id, text in rows)
+    return rows, partial(_explained, scorer) if explain else scorer.documents
+
+
+def _explained(scorer: "Scorer", texts: tuple[str, ...]) -> "Columns":
+    import numpy as np
+
+    def record(part: Any, text: str) -> dict[str, Any]:
+        fields = {name: value and round(value, 4) for name, value in vars(part).items()}
+        return {"text": text[part.start : part.end], **fields}
+
+    parts = {name: np.empty(len(texts), object) for name in ("paragraphs", "words")}
+    for place, text in enumerate(texts):
+        explanation = scorer.explain(text)
+        for name, column in parts.items():
+            column[place] = [record(part, text) for part in getattr(explanation, name)]
+    return scorer.documents(texts) | parts
 
 
 @scoring("id")
 @options.topics_reader
+@first_stage
 def queries(
-    scorer: "Scorer", texts: tuple[str, ...], file: str | None, encoding: str, read_topics: Callable
+    scorer: "Scorer",
+    texts: tuple[str, ...],
+    file: str | None,
+    encoding: str,
+    read_topics: Callable,
+    first_stage: FirstStage,
 ) -> tuple[Rows, Callable]:
-    """Concreteness from a query's words. A file is any topics file."""
-    return read_topics(file, encoding=encoding).items() if file else _numbered(texts), scorer.queries
+    """Concreteness from a query's words and, given an index or a run, from its top 10. A file is any topics file."""
+    if first_stage.run_file and not file:
+        raise click.UsageError("a run names its queries by id: give its topics with --input FILE")
+    topics = read_topics(file, encoding=encoding) if file else dict(_numbered(texts))
+    collection, run = first_stage.open(encoding)
+    if collection is None:
+        return topics.items(), scorer.queries
+    import numpy as np
+
+    from rerank.evaluation.predictors import result_concreteness
+
+    rows = zip(
+        topics, topics.values(), result_concreteness(topics, collection, run, scorer.models), strict=True
+    )
+    return rows, lambda words, results: scorer.queries(words) | {"result_concreteness": np.array(results)}
 
 
 @scoring("id")
