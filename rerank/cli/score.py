@@ -51,7 +51,7 @@ def scoring(key: str) -> options.Decorator:
             from rerank.formats import refuse_overwriting, write_records
             from rerank.signals.scorer import Scorer
 
-            refuse_overwriting(output, file, *(more["first_stage"].inputs if "first_stage" in more else ()))
+            refuse_overwriting(output, file, *map(more.get, ("folder", "run_file", "collection", "signals")))
             rows, score = describe(Scorer(models), texts, file, **more)
             write_records(
                 output, _records(key, options.progress(rows, "texts") if file else rows, score, threads)
