@@ -33,10 +33,18 @@ def _models(model_folders: tuple[str, ...]) -> Any:
     return Models(*model_folders) if model_folders else shipped_models()
 
 
-def _reranker(**settings: Any) -> Any:
+def _reranker(settings: str | None, **flags: Any) -> Any:
+    if flags["cross_encoder"] and flags["relevance"] not in (None, "cross-encoder"):
+        raise click.UsageError(f"--cross-encoder does not go with --relevance {flags['relevance']}: drop one")
     from rerank.ranking.reranker import Reranker
 
-    return Reranker(**{name: value for name, value in settings.items() if value is not None})
+    changes = {name: value for name, value in flags.items() if value is not None}
+    return Reranker(**changes) if settings is None else Reranker.load(settings, **changes)
+
+
+def given(name: str) -> Any:
+    """An option of the running command as the user gave it, before a group took it in."""
+    return click.get_current_context().params[name]
 
 
 def _collection_reader(**options: Any) -> Any:
@@ -87,6 +95,11 @@ models = group(
 reranker = group(
     "reranker",
     _reranker,
+    settings=click.option(
+        "--settings",
+        metavar="FILE",
+        help="Settings from `rerank tune` or a run's record. Flags override them.",
+    ),
     depth=click.option(
         "--depth",
         type=click.IntRange(0),
@@ -94,11 +107,22 @@ reranker = group(
         help="How many hits to rerank; 0 for none.  [default: 100]",
     ),
     relevance=click.option(
-        "--relevance", metavar="KIND", help="first-stage or none.  [default: first-stage]"
+        "--relevance", metavar="KIND", help="learned, first-stage, cross-encoder or none.  [default: learned]"
+    ),
+    cross_encoder=click.option(
+        "--cross-encoder",
+        metavar="NAME_OR_DIR",
+        help="The model for --relevance cross-encoder.  [default: cross-encoder/ms-marco-MiniLM-L6-v2]",
     ),
     concreteness=_weight("concreteness"),
     readability=_weight("readability"),
     comprehensibility=_weight("comprehensibility"),
+    adaptive=click.option(
+        "--adaptive",
+        type=float,
+        metavar="A",
+        help="Double the weight of concreteness A times for a query one point more abstract.  [default: 0]",
+    ),
     models=models,
 )
 collection_reader = group(

@@ -47,11 +47,13 @@ def command(
     if bool(folder) == bool(collection):
         raise click.UsageError("give either --index DIR or --collection COLLECTION")
     from rerank.formats import read_run, refuse_overwriting
-    from rerank.ranking.record import save_run
+    from rerank.ranking.record import record_path, save_run
     from rerank.ranking.rescoring import rescore
     from rerank.retrieval.index import Index
 
-    refuse_overwriting(output, run_file, topics, folder, collection, signals)
+    for path in (output, output and record_path(output)):
+        refuse_overwriting(path, run_file, topics, folder, collection, signals)
+    refuse_overwriting(output, options.given("settings"))
     run, queries = read_run(run_file, encoding=encoding), read_topics(topics, encoding=encoding)
     documents = Index(folder, signals) if folder else read_collection(collection, encoding=encoding)
     origin = {"index": documents.commit} if folder else {"collection": Path(str(collection)).name}

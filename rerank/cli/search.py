@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 @options.reranker
 @click.option("--k1", default=0.9, help="BM25's k1.")
 @click.option("--b", default=0.4, help="BM25's b.")
+@click.option("--expand", is_flag=True, help="Search again with concrete terms from the top results added.")
+@click.option("--rm3", is_flag=True, help="Use Anserini's RM3 feedback in the first stage.")
 @options.signals
 @options.tag
 @options.topics_reader
@@ -38,6 +40,8 @@ def command(
     reranker: "Reranker",
     k1: float,
     b: float,
+    expand: bool,
+    rm3: bool,
     signals: str | None,
     tag: str,
     read_topics: Callable,
@@ -48,20 +52,25 @@ def command(
     if bool(words) == bool(topics):
         raise click.UsageError("give either a query or --topics FILE")
     from rerank.formats import refuse_overwriting
-    from rerank.ranking.record import save_run
+    from rerank.ranking.record import record_path, save_run
     from rerank.ranking.searcher import Searcher
     from rerank.retrieval.index import Index
 
-    refuse_overwriting(output, topics, folder, signals)
+    for path in (output, output and record_path(output)):
+        refuse_overwriting(path, topics, folder, signals)
+    refuse_overwriting(output, options.given("settings"))
     queries = read_topics(topics, encoding=encoding) if topics else {"1": " ".join(words)}
-    searcher = Searcher(Index(folder, signals), reranker, k1=k1, b=b)
+    searcher = Searcher(Index(folder, signals), reranker, k1=k1, b=b, expand=expand, rm3=rm3)
     if not (topics or output):
         from rerank.cli._tables import show_hits
+        from rerank.ranking.expansion import suggest_terms
 
-        show_hits(searcher.search(queries["1"], hits or 10))
+        ranking = searcher.search(queries["1"], max(hits or 0, 10))
+        show_hits(ranking.top(hits or 10))
+        if terms := ranking.added_terms or suggest_terms(ranking):
+            click.echo(f"Concrete terms {'added' if expand else 'to try'}: {', '.join(terms)}", err=True)
         return
     hits = hits or 1000
     rankings = options.progress(searcher.search_topics(queries, hits, threads), "queries", len(queries))
-    save_run(
-        output, rankings, reranker, tag, bm25={"k1": k1, "b": b, "hits": hits}, index=searcher.index.commit
-    )
+    bm25 = {"k1": k1, "b": b, "hits": hits, "expand": expand, "rm3": rm3}
+    save_run(output, rankings, reranker, tag, bm25=bm25, index=searcher.index.commit)

@@ -22,7 +22,8 @@ class Bags:
         texts = words.tokens.text[self.positions]
         new_stem, new_text = np.ones((2, len(kept)), bool)
         new_stem[1:], new_text[1:] = keys[1:] != keys[:-1], texts[1:] != texts[:-1]
-        entries = np.flatnonzero(new_stem | new_text)
+        self._is_new = new_stem | new_text
+        entries = np.flatnonzero(self._is_new)
         self.stem_offsets = np.append(np.flatnonzero(new_stem), len(kept))
         """Where each stem's tokens start in `positions`."""
         self.text, self.stem = texts[entries], np.cumsum(new_stem[entries]) - 1
@@ -33,9 +34,18 @@ class Bags:
         """The position of each stem's first token."""
         return self.positions[self.stem_offsets[:-1]]
 
+    def column(self, name: str) -> np.ndarray:
+        """A column of the lexicon, for each stem as it first stands."""
+        return self.words.lexicon[name][self.words.rows[self.firsts]]
+
+    def repeats(self, within: int) -> np.ndarray:
+        """How many of each text's words follow another use of their stem by at most so many tokens."""
+        again = self.positions[1:][~self._is_new[1:] & (np.diff(self.positions) <= within)]
+        return np.bincount(self.words.tokens.text[again], minlength=self.size)
+
     def by_stem(self, values: np.ndarray) -> np.ndarray:
         """Each stem's sum of one value for each entry."""
-        return np.bincount(self.stem, values, len(self.firsts))
+        return np.bincount(self.stem, values, len(self.firsts)).astype(np.float64, copy=False)
 
     def by_text(self, values: np.ndarray) -> np.ndarray:
-        return np.bincount(self.text, values, self.size)
+        return np.bincount(self.text, values, self.size).astype(np.float64, copy=False)

@@ -5,15 +5,21 @@ import numpy as np
 SAMPLE = 100
 """The mean and the spread come from this many of the first stage's best, whatever the depth."""
 
-_LEAST_SPREAD = (
-    0.02  # Of the mean's size. Without it, a flat list's rounding noise would outweigh any signal.
-)
+LOG_ODDS_SPREAD = 0.75
+"""The least spread of relevance that is on the scale of log-odds."""
+
+_LEAST_SHARE = 0.02
 
 
-def standardised(relevance: np.ndarray) -> np.ndarray:
-    relevance = relevance.astype(np.float32).astype(np.float64)  # As a run file keeps them.
-    mean = relevance[:SAMPLE].mean()
-    return (relevance - mean) / (max(relevance[:SAMPLE].std(), _LEAST_SPREAD * abs(mean)) or 1)
+def standardised(values: np.ndarray, least_spread: float | None = None) -> np.ndarray:
+    """Without a least spread, a flat list's rounding noise would outweigh any signal.
+
+    For values on an unknown scale, it is a small share of their mean.
+    """
+    values = values.astype(np.float32).astype(np.float64)  # As a run file keeps them.
+    mean = values[:SAMPLE].mean()
+    least = _LEAST_SHARE * abs(mean) if least_spread is None else least_spread
+    return (values - mean) / (max(values[:SAMPLE].std(), least) or 1)
 
 
 def relevance_of_order(count: int) -> np.ndarray:

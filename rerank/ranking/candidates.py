@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from rerank.formats import Document
+from rerank.ranking.blend import relevance_of_order, standardised
 from rerank.signals.documents import document_signals
 from rerank.signals.matching import QueryTerms
 from rerank.signals.models import Models
@@ -38,6 +39,11 @@ class Candidates:
 
     def top(self, count: int) -> Self:
         return self if count >= len(self) else self[:count]
+
+    @cached_property
+    def first_stage(self) -> np.ndarray:
+        """The first stage's relevance, standardised."""
+        return relevance_of_order(len(self)) if self.scores is None else standardised(self.scores)
 
     @cached_property
     def documents(self) -> list[Document]:

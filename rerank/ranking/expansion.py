@@ -19,7 +19,7 @@ def suggest_terms(ranking: Ranking, count: int = 5) -> list[str]:
     words, bags = top.words, Bags(top.words)
     tokens = words.tokens
     rate = bags.counts / (np.diff(tokens.offsets)[bags.text] + 50)
-    english = 10 ** (words["frequency"][bags.firsts].clip(min=3) - 9)
+    english = 10 ** (bags.column("frequency").clip(min=3) - 9)
     texts = bags.by_stem(np.ones(len(rate)))
     value = bags.by_stem(np.sqrt(rate)) * np.log(bags.by_stem(rate) / max(bags.size, 1) / english)
 

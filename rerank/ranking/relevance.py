@@ -5,28 +5,46 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rerank.ranking.blend import relevance_of_order, standardised
-from rerank.ranking.candidates import Candidates
+from rerank.ranking.blend import LOG_ODDS_SPREAD, standardised
+from rerank.ranking.candidates import SIGNALS, Candidates
+from rerank.ranking.cross_encoder import cross_encoder_scores
+from rerank.ranking.evidence import evidence
+from rerank.ranking.learned import RelevanceModel, length_class
 
 
 class Relevance(NamedTuple):
-    of: Callable[[Candidates], np.ndarray]
+    of: Callable[..., np.ndarray]
     """Gives standardised scores."""
     weights: dict[str, float]
 
 
 def first_stage(head: Candidates) -> np.ndarray:
-    return relevance_of_order(len(head)) if head.scores is None else standardised(head.scores)
+    return head.first_stage
+
+
+def learned(head: Candidates) -> np.ndarray:
+    model = head.models.load("relevance", RelevanceModel.from_arrays)
+    return standardised(model.predict(evidence(head), length_class(head)), LOG_ODDS_SPREAD)
+
+
+def cross_encoded(head: Candidates, cross_encoder: str) -> np.ndarray:
+    scores = cross_encoder_scores(cross_encoder, head.query, head.source.contents(head.rows))
+    return standardised(scores, LOG_ODDS_SPREAD)
 
 
 def none(head: Candidates) -> np.ndarray:
     return np.zeros(len(head))
 
 
+def _weights(*values: float) -> dict[str, float]:
+    return dict(zip(SIGNALS, values, strict=True))
+
+
+# `python -m eval.ranking_weights` chooses these. With no relevance, only their ratios matter.
 RELEVANCE = {
-    "first-stage": Relevance(
-        first_stage, {"concreteness": 0.75, "readability": 0.15, "comprehensibility": 0.2}
-    ),
-    "none": Relevance(none, {"concreteness": 1.0, "readability": 0.25, "comprehensibility": 0.25}),
+    "learned": Relevance(learned, _weights(0.75, 0.15, 0.2)),
+    "first-stage": Relevance(first_stage, _weights(0.75, 0.15, 0.2)),
+    "cross-encoder": Relevance(cross_encoded, _weights(0.5, 0.1, 0.1)),
+    "none": Relevance(none, _weights(1.0, 0.25, 0.25)),
 }
-DEFAULT = "first-stage"
+DEFAULT = "learned"

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from pathlib import Path
+from statistics import fmean
+from typing import Any, Self
 
 import numpy as np
 
@@ -10,19 +12,25 @@ from rerank.errors import RerankError
 from rerank.formats import Document
 from rerank.ranking.blend import SAMPLE, filled, strictly_falling
 from rerank.ranking.candidates import Candidates
-from rerank.ranking.relevance import DEFAULT, RELEVANCE, first_stage
+from rerank.ranking.cross_encoder import DEFAULT_MODEL
+from rerank.ranking.relevance import DEFAULT, RELEVANCE
 from rerank.ranking.results import Ranking
+from rerank.ranking.settings import read_settings, warn_of_other_models
 from rerank.signals.models import Models, shipped_models
 from rerank.store.source import InMemory, Source
 from rerank.text.batches import checked_texts
 
 _LARGEST_WEIGHT = 1e6
+_LARGEST_ADAPTIVE = 5
+_TYPICAL_CONCRETENESS = 2.5
 
 
 class Reranker:
     """Reorders the top `depth` candidates by relevance plus weighted signals. The rest keep their order.
 
     A weight left as None takes the default for the kind of `relevance`; a negative one asks for the opposite.
+    `adaptive` is how many times the weight of concreteness doubles for a query one point more abstract.
+    `cross_encoder` is a model's name or folder, and makes "cross-encoder" the default kind of relevance.
     """
 
     def __init__(
@@ -31,14 +39,20 @@ class Reranker:
         concreteness: float | None = None,
         readability: float | None = None,
         comprehensibility: float | None = None,
-        relevance: str = DEFAULT,
+        adaptive: float = 0,
+        relevance: str | None = None,
+        cross_encoder: str | Path | None = None,
         depth: int = SAMPLE,
         models: Models | None = None,
     ) -> None:
+        if relevance is None:
+            relevance = "cross-encoder" if cross_encoder else DEFAULT
         if relevance not in RELEVANCE:
             raise RerankError(f"relevance is one of {', '.join(RELEVANCE)}, not {relevance!r}")
         if depth < 0:
             raise RerankError(f"depth is 0 or more, not {depth}")
+        if not math.fabs(adaptive) <= _LARGEST_ADAPTIVE:
+            raise RerankError(f"adaptive is from -{_LARGEST_ADAPTIVE} to {_LARGEST_ADAPTIVE}, not {adaptive}")
         given = {
             "concreteness": concreteness,
             "readability": readability,
@@ -49,11 +63,30 @@ class Reranker:
             if not math.fabs(weight) <= _LARGEST_WEIGHT:
                 raise RerankError(f"the weight of {name} is {weight}: give a number such as 0.5")
         self.relevance, self.depth, self.models = relevance, int(depth), models or shipped_models()
+        self.adaptive = adaptive
+        self._options = (
+            {"cross_encoder": str(cross_encoder or DEFAULT_MODEL)} if relevance == "cross-encoder" else {}
+        )
+
+    @classmethod
+    def load(cls, path: str | Path, **changes: Any) -> Self:
+        """From a file that `rerank tune` saved, or from a run's record, with `changes` laid over it."""
+        settings, fingerprints = read_settings(path)
+        if changes.get("cross_encoder"):
+            settings["relevance"] = "cross-encoder"
+        try:
+            cls(**settings)
+        except RerankError as error:
+            raise RerankError(f"{path}: {error}") from error
+        reranker = cls(**settings | changes)
+        warn_of_other_models(path, fingerprints, reranker.models)
+        return reranker
 
     @property
     def settings(self) -> dict[str, Any]:
         """The arguments that make this reranker again, but for its models."""
-        return {"relevance": self.relevance, **self.weights, "depth": self.depth}
+        adaptive = {"adaptive": self.adaptive} if self.adaptive else {}
+        return {"relevance": self.relevance, **self._options, **self.weights, **adaptive, "depth": self.depth}
 
     def rank(
         self,
@@ -83,7 +116,7 @@ class Reranker:
         parts = self._parts(candidates.top(max(self.depth, SAMPLE)))
         blended = np.sum(list(parts.values()), axis=0)
         head = np.argsort(-blended, kind="stable")
-        tail = first_stage(candidates)[len(head) :]
+        tail = candidates.first_stage[len(head) :]
         tail = tail - tail[:1] + blended.min() - 1
         return Ranking(
             candidates,
@@ -107,10 +140,17 @@ class Reranker:
 
     def _parts(self, sample: Candidates) -> dict[str, np.ndarray]:
         head = sample.top(self.depth)
-        parts = {"relevance": RELEVANCE[self.relevance].of(sample)[: self.depth]}
-        return parts | {
-            name: weight * filled(head.signal(name)) for name, weight in self.weights.items() if weight
-        }
+        parts = {"relevance": RELEVANCE[self.relevance].of(sample, **self._options)[: self.depth]}
+        parts |= {name: weight * filled(head.signal(name)) for name, weight in self.weights.items() if weight}
+        if self.adaptive and "concreteness" in parts:
+            parts["concreteness"] *= 2 ** (self.adaptive * _abstractness(sample))
+        return parts
+
+
+def _abstractness(sample: Candidates) -> float:
+    """How far below a typical query's the concreteness of the first stage's top 10 lies (Tanaka, section 5.3)."""
+    known = [value for value in sample.signal("concreteness")[:10].tolist() if not math.isnan(value)]
+    return _TYPICAL_CONCRETENESS - fmean(known) if known else 0
 
 
 def rank(

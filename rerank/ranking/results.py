@@ -1,14 +1,14 @@
 """A reranked list. Ids and scores are arrays; hits, their signals and their snippets come on demand."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import overload
 
 import numpy as np
 
-from rerank.formats import Document
+from rerank.formats import Document, Run
 from rerank.ranking.candidates import SIGNALS, Candidates
 from rerank.snippets.writer import Snippet
 
@@ -23,6 +23,8 @@ class Ranking(Sequence["Hit"]):
     order: np.ndarray
     scores: np.ndarray
     parts: dict[str, np.ndarray] = field(default_factory=dict)
+    added_terms: Sequence[str] = ()
+    """What expansion added to the first stage's query."""
     _pages: dict[int, Candidates] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -30,7 +32,7 @@ class Ranking(Sequence["Hit"]):
         return self.candidates.source.ids(self.candidates.rows[self.order])
 
     def top(self, count: int) -> "Ranking":
-        return Ranking(self.candidates, self.order[:count], self.scores[:count], self.parts)
+        return replace(self, order=self.order[:count], scores=self.scores[:count])
 
     def __len__(self) -> int:
         return len(self.order)
@@ -98,3 +100,8 @@ class Hit:
         """What relevance and each weighted signal added to the score. Empty below the reranked head."""
         place = self.first_rank - 1
         return {name: float(part[place]) for name, part in self._ranking.parts.items() if place < len(part)}
+
+
+def as_run(rankings: Iterable[tuple[str, Ranking]]) -> Run:
+    """{query: {document: score}}, as `evaluate` takes it."""
+    return {topic: dict(zip(each.ids, each.scores.tolist(), strict=True)) for topic, each in rankings if each}

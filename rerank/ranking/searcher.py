@@ -1,48 +1,79 @@
 """The search pipeline: BM25, then the reranker."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from rerank.errors import RerankError
 from rerank.ranking.blend import SAMPLE
+from rerank.ranking.expansion import suggest_terms
 from rerank.ranking.reranker import Reranker
 from rerank.ranking.results import Ranking
 from rerank.retrieval.bm25 import BM25
 from rerank.retrieval.index import Index
+from rerank.retrieval.rm3 import RM3
 from rerank.text.batches import checked_texts, in_threads
+
+type Found = tuple[np.ndarray, np.ndarray]
+
+_QUERY_WEIGHT = 4  # Of each of the user's words, against 1 for each added term.
 
 
 class Searcher:
-    """Searches an index that `build_index` or Pyserini built. One may serve many threads."""
+    """Searches an index that `build_index` or Pyserini built. One may serve many threads.
+
+    `expand` searches a second time, with concrete terms from the best results. `rm3` is Anserini's feedback.
+    """
 
     def __init__(
-        self, index: str | Path | Index, reranker: Reranker | None = None, *, k1: float = 0.9, b: float = 0.4
+        self,
+        index: str | Path | Index,
+        reranker: Reranker | None = None,
+        *,
+        k1: float = 0.9,
+        b: float = 0.4,
+        expand: bool = False,
+        rm3: bool = False,
     ) -> None:
+        if expand and rm3:
+            raise RerankError("expand and rm3 are two ways to add terms to a query: choose one")
         self.index = index if isinstance(index, Index) else Index(index)
-        self.reranker = reranker or Reranker()
+        self.reranker, self.expand = reranker or Reranker(), expand
         self.bm25 = BM25(self.index, k1, b)
+        self._first_stage = RM3(self.bm25) if rm3 else self.bm25
 
     def search(self, query: str, k: int = 10, reranker: Reranker | None = None) -> Ranking:
         """The best k. The whole depth is reranked however few are asked for, so k never changes the order."""
         reranker = reranker or self.reranker
-        return reranker.rerank(query, self.index.source, *self._retrieve(query, k, reranker)).top(k)
+        return self._rerank(query, *self._retrieve(query, k, reranker), k, reranker)
 
     def search_topics(
         self, topics: Mapping[str, str], k: int = 1000, threads: int = 1
     ) -> Iterator[tuple[str, Ranking]]:
         """Each topic's id and ranking, in order."""
 
-        def rerank(found: tuple[str, np.ndarray, np.ndarray]) -> tuple[str, Ranking]:
-            topic, rows, scores = found
-            return topic, self.reranker.rerank(topics[topic], self.index.source, rows, scores).top(k)
+        def rerank(retrieved: tuple[str, Found, list[str]]) -> tuple[str, Ranking]:
+            topic, found, terms = retrieved
+            return topic, self._rerank(topics[topic], found, terms, k, self.reranker)
 
-        found = ((topic, *self._retrieve(query, k, self.reranker)) for topic, query in topics.items())
-        return in_threads(rerank, found, threads)
+        retrieved = ((topic, *self._retrieve(query, k, self.reranker)) for topic, query in topics.items())
+        return in_threads(rerank, retrieved, threads)
 
-    def _retrieve(self, query: str, k: int, reranker: Reranker) -> tuple[np.ndarray, np.ndarray]:
+    def _rerank(self, query: str, found: Found, terms: list[str], k: int, reranker: Reranker) -> Ranking:
+        return replace(reranker.rerank(query, self.index.source, *found).top(k), added_terms=terms)
+
+    def _retrieve(self, query: str, k: int, reranker: Reranker) -> tuple[Found, list[str]]:
+        """The first stage's rows and scores, and the terms that were added to the query."""
         if k < 1:
             raise RerankError(f"ask for at least one hit, not {k}")
         checked_texts([query])
-        return self.bm25.search(query, max(k, reranker.depth, SAMPLE) if reranker.depth else k)
+        wanted = max(k, reranker.depth, SAMPLE) if reranker.depth or self.expand else k
+        found = self._first_stage.search(query, wanted)
+        terms = suggest_terms(reranker.rerank(query, self.index.source, *found)) if self.expand else []
+        if terms:
+            # Anserini weighs a word by how often the query has it.
+            rows, scores = self.bm25.search(" ".join([query] * _QUERY_WEIGHT + terms), wanted)
+            found = rows, scores / _QUERY_WEIGHT
+        return found, terms
