@@ -12,7 +12,7 @@ from pydantic import BeforeValidator
 
 from rerank.errors import RerankError
 from rerank.formats.records import without_surrogates
-from rerank.web.guard import MAX_BODY, TOO_LARGE, Guard
+from rerank.web.guard import Guard
 
 PAGES = Path(__file__).parent / "pages"
 
@@ -23,9 +23,7 @@ Text = Annotated[str, WHOLE_CHARACTERS]
 
 def new_app(title: str, page: str, token: str | None) -> FastAPI:
     # FastAPI's own documentation pages load scripts from an outside host.
-    app = FastAPI(
-        title=title, version=version("concrete-rerank"), docs_url=None, redoc_url=None, max_body_size=MAX_BODY
-    )
+    app = FastAPI(title=title, version=version("concrete-rerank"), docs_url=None, redoc_url=None)
     app.add_middleware(Guard, token=token)
     app.mount("/pages", StaticFiles(directory=PAGES))
 
@@ -41,10 +39,6 @@ def new_app(title: str, page: str, token: str | None) -> FastAPI:
     @app.exception_handler(RerankError)
     async def refused(request: Request, error: RerankError) -> JSONResponse:
         return JSONResponse({"detail": str(error)}, 422)
-
-    @app.exception_handler(413)
-    async def too_large(request: Request, error: Exception) -> JSONResponse:
-        return JSONResponse({"detail": TOO_LARGE}, 413)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> JSONResponse:

@@ -5,11 +5,12 @@ from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY = 8_000_000
-TOO_LARGE = f"the request is larger than {MAX_BODY:,} bytes: send fewer or shorter texts"
+_TOO_LARGE = f"the request is larger than {MAX_BODY:,} bytes: send fewer or shorter texts"
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
@@ -42,7 +43,7 @@ class Guard:
             app = JSONResponse(
                 {"detail": detail}, status, {"WWW-Authenticate": "Bearer"} if status == 401 else {}
             )
-        await app(scope, receive, send_with_headers)
+        await app(scope, _limited(receive), send_with_headers)
 
     def _refusal(self, path: str, headers: Headers) -> tuple[int, str] | None:
         # A site can point its own name at 127.0.0.1. It cannot know the token, so with one any name will do.
@@ -59,8 +60,23 @@ class Guard:
         if self.token and not _is_public(path) and not _bears(self.token, headers):
             return 401, "the token is missing or wrong: send `Authorization: Bearer TOKEN`"
         if int(headers.get("content-length", 0)) > MAX_BODY:
-            return 413, TOO_LARGE
+            return 413, _TOO_LARGE
         return None
+
+
+def _limited(receive: Receive) -> Receive:
+    """For a body that does not declare its length. Starlette's own refusal is no JSON and names no limit."""
+    size = 0
+
+    async def counting() -> Message:
+        nonlocal size
+        message = await receive()
+        size += len(message.get("body", b""))
+        if size > MAX_BODY:
+            raise HTTPException(413, _TOO_LARGE)
+        return message
+
+    return counting
 
 
 def _host_name(headers: Headers) -> str:

@@ -103,7 +103,7 @@ class DocumentAnswer(BaseModel):
     )
     length: int = Field(description="Of the whole text.")
     paragraphs: list[Paragraph]
-    words: list[Word]
+    words: list[Word] = Field(description="All but stop words.")
     most_concrete: int | None
 
 

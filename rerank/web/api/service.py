@@ -14,6 +14,7 @@ from rerank.ranking.reranker import Reranker
 from rerank.ranking.results import Hit, Ranking
 from rerank.ranking.searcher import Searcher
 from rerank.signals.scorer import Columns, Scorer
+from rerank.text.stems import LUCENE_STOP_WORDS
 from rerank.web.api import schemas
 
 _ONLY_IF_CHOSEN = {"cross-encoder"}
@@ -91,7 +92,11 @@ class Service:
             text=text,
             length=len(document.text),
             paragraphs=explanation.paragraphs,
-            words=explanation.words,
+            words=[
+                each
+                for each in explanation.words
+                if text[each.start : each.end].lower().encode() not in LUCENE_STOP_WORDS
+            ],
             most_concrete=explanation.most_concrete,
         )
 

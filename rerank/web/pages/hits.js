@@ -2,6 +2,7 @@
 import { capitalised, element } from "./shared.js";
 
 const MIDDLE = 3;
+const PARAGRAPHS_IN_VIEW = 2;
 
 export const fixed = (number, digits) => (number === null ? "–" : number.toFixed(digits).replace("-", "−"));
 
@@ -42,6 +43,8 @@ export function documentView(hit, found, close) {
       element("p", { className: "text", dir: "auto" }, wrapped(characters, paragraph, words, shaded)),
     );
   });
+  const onclick = () => paragraphs[found.most_concrete].scrollIntoView();
+  const jump = element("button", { className: "jump", onclick }, "Go to the most concrete paragraph");
   const cut = `The first ${characters.length.toLocaleString("en")} of ${found.length.toLocaleString("en")} characters.`;
   return [
     element(
@@ -51,6 +54,7 @@ export function documentView(hit, found, close) {
       element("button", { onclick: close }, "Close"),
       signals(hit),
       element("p", { className: "soft" }, account(hit)),
+      found.most_concrete >= PARAGRAPHS_IN_VIEW ? jump : null,
     ),
     element(
       "div",
@@ -74,8 +78,8 @@ function move(hit) {
 }
 
 function account(hit) {
-  const parts = Object.entries(hit.parts).map(([name, part]) => `${name} ${fixed(part, 2)}`);
-  const sum = parts.length ? ` Score ${fixed(hit.score, 2)}: ${parts.join(", ")}.` : "";
+  const parts = Object.entries(hit.parts).map(([name, part]) => `${name}\u00a0${fixed(part, 2)}`);
+  const sum = parts.length ? `\nIts score of ${fixed(hit.score, 2)} is ${parts.join(" + ")}.` : "";
   return `Document ${hit.id} is at rank ${hit.rank}, from ${hit.first_rank} in BM25.${sum}`;
 }
 

@@ -78,11 +78,14 @@ function activate(question) {
     element("dt", {}, capitalised(String(value))),
     element("dd", {}, capitalised(meaning), example ? element("q", { className: "soft" }, example) : null),
   ]);
-  const [first, ...rest] = active.guidance.map((text) => element("p", { className: "soft" }, text));
-  byId("rubric").replaceChildren(element("h2", {}, capitalised(active.name)), first, element("dl", {}, ...levels), ...rest);
+  const guidance = active.guidance.map((text) => element("p", { className: "soft" }, text));
+  byId("rubric").replaceChildren(element("h2", {}, capitalised(active.name)), element("dl", {}, ...levels), ...guidance);
 }
 
-const moveOn = (question) => activate(asked()[asked().indexOf(question) + 1] ?? question);
+function moveOn(question) {
+  byId("error").textContent = "";
+  activate(asked()[asked().indexOf(question) + 1] ?? question);
+}
 
 /** A letter answers relevance at any time. A digit answers the active scale, or else the first. */
 function press(key) {

@@ -60,7 +60,7 @@ function show(answer) {
     if (!byId(name).matches(":active")) setSlider(name, answer.settings[name]);
   }
   if (hadFocus && document.activeElement === document.body) byId("query").focus({ preventScroll: true });
-  drawLinks();
+  lightUp(null);
 }
 
 async function open(hit) {
@@ -68,7 +68,7 @@ async function open(hit) {
   const found = await call(`document?${new URLSearchParams({ id: hit.id })}`);
   dialog.replaceChildren(...documentView(hit, found, () => dialog.close()));
   dialog.showModal();
-  dialog.querySelector(".best")?.scrollIntoView({ block: "nearest" });
+  dialog.scrollTop = 0;
 }
 
 const button = (label, onclick) => element("button", { onclick }, label);
@@ -94,24 +94,13 @@ function setSlider(name, weight) {
   input.previousElementSibling.textContent = fixed(weight, 2);
 }
 
-/** A curve joins the two places of each document that is in both lists. */
-function drawLinks() {
-  const { top, width } = byId("links").getBoundingClientRect();
-  const heights = (list) =>
-    new Map([...byId(list).children].map((item) => [item.dataset.id, item.getBoundingClientRect().top - top + 23]));
-  const after = heights("reranked");
-  const curves = [...heights("first")].filter(([id]) => after.has(id)).map(([id, from]) => {
-    const curve = document.createElementNS(byId("links").namespaceURI, "path");
-    curve.setAttribute("d", `M0 ${from} C${width * 0.6} ${from} ${width * 0.4} ${after.get(id)} ${width} ${after.get(id)}`);
-    curve.dataset.id = id;
-    return curve;
-  });
-  byId("links").replaceChildren(...curves);
-}
-
-function lightUp(event) {
-  const id = event.type === "pointerleave" ? null : event.target.closest("[data-id]")?.dataset.id;
-  for (const each of byId("lists").querySelectorAll("[data-id]")) each.classList.toggle("lit", each.dataset.id === id);
+/** Mark one document in both lists, and join its two places with a curve. */
+function lightUp(id) {
+  const items = [...byId("lists").querySelectorAll(".hit")];
+  const lit = items.filter((item) => item.classList.toggle("lit", item.dataset.id === id));
+  const { top, width } = byId("link").parentNode.getBoundingClientRect();
+  const [from, to] = lit.map((item) => item.getBoundingClientRect().top + item.offsetHeight / 2 - top);
+  byId("link").setAttribute("d", lit.length === 2 ? `M0 ${from} C${width} ${from} 0 ${to} ${width} ${to}` : "");
 }
 
 function restore() {
@@ -132,8 +121,9 @@ byId("more").onclick = async () => {
 const defaultWeights = () => Object.fromEntries(signalNames().map((name) => [name, null]));
 byId("relevance").onchange = (event) => go({ ...defaultWeights(), relevance: event.target.value });
 byId("reset").onclick = () => go({ ...defaultWeights(), relevance: null });
-for (const type of ["pointerover", "pointerleave", "focusin"]) byId("lists").addEventListener(type, lightUp);
-new ResizeObserver(drawLinks).observe(byId("lists"));
+for (const type of ["pointerover", "focusin"]) {
+  addEventListener(type, (event) => lightUp(event.target.closest?.(".hit")?.dataset.id));
+}
 addEventListener("popstate", restore);
 addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target === byId("query") || document.querySelector("dialog[open]")) return;
