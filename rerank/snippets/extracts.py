@@ -1,7 +1,6 @@
 """Extracts: runs of tokens that fit a snippet, and the one per text that covers the query best."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
@@ -17,7 +16,7 @@ BUDGET = 200
 
 _ROOM_FOR_MARKS = 11  # Two ellipses with their spaces, and closing punctuation.
 _LEAD_IN = 5  # Tokens of context before a query word that stands late in a long sentence.
-_CLOSES = np.isin(np.arange(256), list(b".!?\"')]"))
+_CLOSES = np.isin(np.arange(256), list(b".!?\"')]%"))
 
 
 @dataclass(frozen=True)
@@ -28,15 +27,11 @@ class Extracts:
     firsts: np.ndarray
     stops: np.ndarray
 
-    def __getitem__(self, which: np.ndarray) -> Self:
-        return type(self)(self.tokens, self.firsts[which], self.stops[which])
-
-    def spans(self, budget: int = BUDGET) -> tuple[np.ndarray, np.ndarray]:
+    def spans(self) -> tuple[np.ndarray, np.ndarray]:
         """Where each starts and ends in `tokens.characters`, with its closing punctuation."""
-        starts, ends = self.tokens.starts[self.firsts], self.tokens.ends[self.stops - 1]
-        for _ in range(3):
-            ends += _CLOSES[self.tokens.characters[ends]]
-        return starts, np.minimum(ends, starts + budget - 8)
+        starts = self.tokens.starts[self.firsts]
+        ends = with_closing_marks(self.tokens, self.tokens.ends[self.stops - 1])
+        return starts, np.minimum(ends, starts + BUDGET - 8)
 
     def cuts(self) -> tuple[np.ndarray, np.ndarray]:
         """Whether each starts, and whether it ends, inside a sentence."""
@@ -45,22 +40,7 @@ class Extracts:
             sentences[np.searchsorted(sentences, edge)] != edge for edge in (self.firsts, self.stops)
         )
 
-    def coverage(self, matches: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """The total weight of the distinct query terms in each."""
-        hits = np.flatnonzero(matches >= 0)
-        terms = matches[hits]
-        by_term = np.argsort(terms, kind="stable")
-        previous = np.full(len(hits), -1)
-        previous[by_term[1:]] = np.where(np.diff(terms[by_term]) == 0, hits[by_term[:-1]], -1)
-
-        first_hits = np.searchsorted(hits, self.firsts)
-        offsets = ragged.offsets_of(np.searchsorted(hits, self.stops) - first_hits)
-        extract = ragged.owners(offsets)
-        hit = first_hits[extract] + np.arange(len(extract)) - offsets[extract]
-        # Rounded, so that the order of a sum never breaks a tie.
-        return ragged.sums(weights[terms[hit]] * (previous[hit] < self.firsts[extract]), offsets).round(4)
-
-    def readability(self, terms: QueryTerms, models: Models) -> np.ndarray:
+    def readability(self, is_hit: np.ndarray, models: Models) -> np.ndarray:
         """The score of each as a snippet, with an ellipsis at each cut."""
         buffer = self.tokens.buffer
         pieces = zip(*(column.tolist() for column in (*self.spans(), *self.cuts())), strict=True)
@@ -68,17 +48,40 @@ class Extracts:
             b"... " * opened + buffer[start:end] + b" ..." * closed for start, end, opened, closed in pieces
         ]
         words = Words(Tokens(texts), models.lexicon)
-        return readability(words, terms.match(words) >= 0, models)
+        tokens = words.tokens
+        originals = np.arange(len(tokens)) + (self.firsts - tokens.offsets[:-1])[tokens.text]
+        return readability(words, is_hit[originals], models)
 
 
-def covering_extracts(
-    tokens: Tokens, matches: np.ndarray, weights: np.ndarray, budget: int = BUDGET
-) -> Extracts:
+def coverage(firsts: np.ndarray, stops: np.ndarray, matches: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The total weight of the distinct query terms in each run of tokens."""
+    hits = np.flatnonzero(matches >= 0)
+    terms = matches[hits]
+    by_term = np.argsort(terms, kind="stable")
+    previous = np.full(len(hits), -1)
+    previous[by_term[1:]] = np.where(np.diff(terms[by_term]) == 0, hits[by_term[:-1]], -1)
+
+    first_hits = np.searchsorted(hits, firsts)
+    offsets = ragged.offsets_of(np.searchsorted(hits, stops) - first_hits)
+    run = ragged.owners(offsets)
+    hit = first_hits[run] + np.arange(len(run)) - offsets[run]
+    # Rounded, so that the order of a sum never breaks a tie.
+    return ragged.sums(weights[terms[hit]] * (previous[hit] < firsts[run]), offsets).round(4)
+
+
+def with_closing_marks(tokens: Tokens, ends: np.ndarray) -> np.ndarray:
+    """Move the ends of tokens past the punctuation that belongs to them."""
+    for _ in range(3):
+        ends = ends + _CLOSES[tokens.characters[ends]]
+    return ends
+
+
+def covering_extracts(tokens: Tokens, matches: np.ndarray, weights: np.ndarray) -> Extracts:
     """For each text that has tokens, the earliest extract with the best coverage of the query.
 
     It starts at a sentence and takes whole ones, unless a query word is too far into its sentence.
     """
-    room, sentences = budget - _ROOM_FOR_MARKS, tokens.sentences
+    room, sentences = BUDGET - _ROOM_FOR_MARKS, tokens.sentences
     is_anchor = matches >= 0
     is_anchor[tokens.offsets[:-1][np.diff(tokens.offsets) > 0]] = True
     anchors = np.flatnonzero(is_anchor)
@@ -94,15 +97,18 @@ def covering_extracts(
     enough = (whole == fitting) | (
         (whole > anchors) & (tokens.ends[whole - 1] - tokens.starts[firsts] > room // 3)
     )
-    candidates = Extracts(tokens, firsts, np.where(enough, whole, fitting))
+    stops = np.where(enough, whole, fitting)
 
-    best = ragged.first_best(candidates.coverage(matches, weights), np.searchsorted(anchors, tokens.offsets))
-    return candidates[best[best >= 0]]
+    best = ragged.first_best(
+        coverage(firsts, stops, matches, weights), np.searchsorted(anchors, tokens.offsets)
+    )
+    best = best[best >= 0]
+    return Extracts(tokens, firsts[best], stops[best])
 
 
 def extract_readability(words: Words, terms: QueryTerms, matches: np.ndarray, models: Models) -> np.ndarray:
     """The signal that ranks each text: the readability of its one covering extract."""
     scores = np.full(len(words.counts), np.nan)
     extracts = covering_extracts(words.tokens, matches, terms.weights)
-    scores[np.diff(words.tokens.offsets) > 0] = extracts.readability(terms, models)
+    scores[np.diff(words.tokens.offsets) > 0] = extracts.readability(matches >= 0, models)
     return np.where(words.scorable, scores, np.nan)
