@@ -1,13 +1,13 @@
 """A model on disk: named arrays in one versioned .npz file, with no pickles."""
 
 import zlib
-from collections.abc import Sequence
 from pathlib import Path
 from zipfile import BadZipFile
 
 import numpy as np
 
 from rerank.errors import RerankError
+from rerank.signals.trees import Trees as Trees
 
 FORMAT = 1
 
@@ -31,26 +31,3 @@ def write_model(path: Path, arrays: dict[str, np.ndarray]) -> None:
 
     with atomic_file(path, "wb") as file:
         np.savez_compressed(file, allow_pickle=False, format=FORMAT, **arrays)
-
-
-class Trees:
-    """A LightGBM model that takes its features by name."""
-
-    def __init__(self, model: np.ndarray) -> None:
-        """`model` holds the bytes of LightGBM's text format."""
-        try:
-            from lightgbm import Booster
-        except OSError as error:
-            raise RerankError(
-                "LightGBM needs the system's OpenMP library: `apt install libgomp1`, `dnf install libgomp` "
-                "or `brew install libomp`"
-            ) from error
-        self._booster = Booster(model_str=model.tobytes().decode())
-        self.features: Sequence[str] = self._booster.feature_name()
-
-    def predict(self, features: dict[str, np.ndarray]) -> np.ndarray:
-        columns = np.array([features[name] for name in self.features], np.float32)
-        if not columns.size:
-            return np.zeros(0)
-        # Callers run batches side by side, which OpenMP's spinning threads would only slow.
-        return np.asarray(self._booster.predict(np.ascontiguousarray(columns.T), num_threads=1))
