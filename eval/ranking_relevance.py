@@ -1,9 +1,18 @@
 """Learned relevance and the default blend against BM25, on each collection held out from training in turn."""
 
+import random
+import time
+from itertools import count
+
 import numpy as np
 
 from eval import ranking_data as data
-from rerank.ranking.relevance import RELEVANCE
+from rerank import Reranker, rescore
+from rerank.ranking.blend import SAMPLE
+from rerank.ranking.candidates import SIGNALS
+from rerank.ranking.relevance import RELEVANCE, learned
+from rerank.ranking.rescoring import rows_of, source_for
+from rerank.ranking.results import as_run
 from rerank.signals.model_file import Trees
 from rerank.training.relevance import COLLECTIONS, Example
 
@@ -47,6 +56,47 @@ def lightgbm_run(name: str) -> dict:
     }
 
 
+def other_first_stages() -> None:
+    """The model learned from BM25's scores. These are DL 2019's same candidates, scored otherwise."""
+    bm25, topics, documents = data.material(data.DL19)
+    judge, source = data.evaluator(data.DL19, [data.RELEVANT]), source_for(bm25, documents, SAMPLE)
+    reranker = Reranker(**dict.fromkeys(SIGNALS, 0), models=data.models_without(data.DL19))
+    shuffle = random.Random(0).sample
+    shuffled = {topic: dict(zip(shuffle(list(ids), len(ids)), count(0, -1))) for topic, ids in bm25.items()}
+    stages = {
+        "BM25's order, no scores": (bm25, False),
+        "a random order, no scores": (shuffled, False),
+        "the cross-encoder's scores": (data.cross_encoder_run(data.DL19), True),
+    }
+    rows = []
+    for stage, (run, scored) in stages.items():
+        if run:
+            rankings = (
+                (
+                    topic,
+                    reranker.rerank(
+                        topics[topic], source, rows_of(hits, source), [*hits.values()] if scored else None
+                    ),
+                )
+                for topic, hits in run.items()
+            )
+            before = data.per_query(judge, run)
+            rows.append([stage, before.mean(), data.change(data.per_query(judge, as_run(rankings)), before)])
+    data.show(["first stage", "alone", "learned"], rows)
+
+
+def cost() -> None:
+    """Beyond tokenising and matching the query, which the readability signal needs too."""
+    seconds = []
+    for _, ranking in rescore(*data.material(data.DL19), Reranker(depth=0)):
+        head = ranking.candidates
+        head.matches  # noqa: B018
+        start = time.thread_time()
+        learned(head)
+        seconds.append(time.thread_time() - start)
+    print(f"\nMedian CPU time for 100 passages: {np.median(seconds) * 1000:.2f} ms")
+
+
 def main() -> None:
     rows = []
     for name in COLLECTIONS:
@@ -61,6 +111,8 @@ def main() -> None:
             [name, len(bm25), bm25.mean(), *(data.change(data.per_query(judge, run), bm25) for run in runs)]
         )
     data.show(["held out", "queries", "BM25", "learned", "default blend", "LightGBM, not shipped"], rows)
+    other_first_stages()
+    cost()
 
 
 if __name__ == "__main__":

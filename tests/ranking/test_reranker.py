@@ -24,7 +24,7 @@ def test_without_relevance_the_concrete_text_leads_unless_the_weight_is_negative
     assert order(rank("x", [CONCRETE, ABSTRACT], relevance="none", concreteness=-2)) == [1, 0]
 
 
-@given(scored, st.integers(1, 14), st.floats(-3, 3), st.sampled_from(["first-stage", "none"]))
+@given(scored, st.integers(1, 14), st.floats(-3, 3), st.sampled_from(["learned", "first-stage", "none"]))
 def test_a_rerank_is_a_permutation_with_falling_scores_and_an_unmoved_tail(pairs, depth, weight, relevance):
     docs, scores = [doc for doc, _ in pairs], [score for _, score in pairs]
     ranking = rank("brick", docs, scores, depth=depth, concreteness=weight, relevance=relevance)
@@ -83,8 +83,42 @@ def test_the_depth_does_not_change_what_relevance_adds():
         (lambda: Reranker(concreteness=float("nan")), "weight of concreteness"),
         (lambda: Reranker(relevance="magic"), "one of"),
         (lambda: Reranker(depth=-1), "depth"),
+        (lambda: Reranker(adaptive=float("inf")), "adaptive"),
     ],
 )
 def test_bad_arguments_are_named(call, message):
     with pytest.raises(RerankError, match=message):
         call()
+
+
+@pytest.mark.parametrize("relevance", ["learned", "first-stage", "none"])
+@pytest.mark.parametrize(
+    ("query", "menu", "prose"),
+    [
+        (
+            "garden tools",
+            "Garden Tools | Spades | Rakes | Shovels | Hoses | Wheelbarrows | Garden Gloves | Cart | Sign In",
+            "Good garden tools last for years if you look after them. Wash the soil off and keep them dry.",
+        ),
+        (
+            "inflation",
+            "Home > News > Economy > Inflation | Inflation rate | Inflation calculator | Subscribe | Privacy",
+            "Inflation is a general rise in prices, which reduces the purchasing power of money over time.",
+        ),
+    ],
+)
+def test_a_page_of_menus_ranks_below_prose(query, menu, prose, relevance):
+    assert order(rank(query, [menu, prose], relevance=relevance)) == [1, 0]
+
+
+def test_an_adaptive_weight_grows_for_abstract_results_and_shrinks_for_concrete_ones():
+    def weight(text):
+        hit = rank("x", [text], concreteness=1, adaptive=1)[0]
+        return hit.parts["concreteness"] / hit.signals["concreteness"]
+
+    assert (
+        weight("The dog ran up the muddy hill.")
+        < 1
+        < weight("The notion of justice is a matter of principle.")
+    )
+    assert len(rank("x", ["123", ""], adaptive=1)) == 2
