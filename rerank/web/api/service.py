@@ -37,9 +37,11 @@ class Service:
         self._load_models()
 
     def _load_models(self) -> None:
+        """Models load on first use, so use each now: a broken one then stops the start, not a request."""
         for kind in self.offered:
             self.rerank(schemas.RerankRequest(query="brick", documents=_TRIAL, relevance=kind))
-        dict(self.default.rank("brick", _TRIAL)[0].signals)
+        hit = self.default.rank("brick", _TRIAL)[0]
+        _described(hit, hit)
         self.search(schemas.SearchRequest(query=next(iter(self.examples), "water"), compare=True, suggest=1))
 
     def settings(self) -> schemas.SettingsAnswer:

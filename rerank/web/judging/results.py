@@ -1,5 +1,6 @@
 """What the judging has come to: labels to export, and a summary."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -57,4 +58,8 @@ def summary(database: Database) -> Iterator[str]:
             for ratings in independent
         )
         if agreed := agreement(votes):
-            yield f"{scale} at first look: {agreed}"
+            tau = "undefined" if math.isnan(agreed.tau) else f"{agreed.tau:.3f}"
+            yield (
+                f"{scale} at first look ({agreed.items:,} shared): "
+                f"tau {tau}, exact {agreed.exact:.1%}, within one {agreed.within_one:.1%}"
+            )
