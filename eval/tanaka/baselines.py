@@ -54,7 +54,7 @@ def tagged_shares(texts: list[str]) -> dict[str, np.ndarray]:
         for sentence in sent_tokenize(text):
             tagged = tagger.tag(word_tokenize(sentence, preserve_line=True))
             tags = [tag for word, tag in tagged if word[0].isalpha()]
-            entities = sum(isinstance(part, Tree) for part in chunker.parse(tagged))
-            row += entities, sum(tag.startswith(CONTENT_TAGS) for tag in tags), len(tags)
+            named = sum(isinstance(part, Tree) for part in chunker.parse(tagged))
+            row += named, sum(tag.startswith(CONTENT_TAGS) for tag in tags), len(tags)
     entities, content, total = counts.T
     return {"named entities": ragged.ratio(entities, total), "lexical density": ragged.ratio(content, total)}

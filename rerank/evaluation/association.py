@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-RESAMPLES = 2000
+RESAMPLES = 2000  # fewer past 500 queries, whose intervals are narrow, but at least a tenth
 FEWEST_QUERIES = 3
 
 
@@ -34,12 +34,13 @@ class Correlation:
         x, y = _complete(predicted, actual)
         if len(x) < FEWEST_QUERIES or not (np.ptp(x) and np.ptp(y)):
             return cls(len(x))
-        draws = np.random.default_rng(0).integers(len(x), size=(RESAMPLES, len(x)), dtype=np.int32)
+        resamples = RESAMPLES * 500 // min(max(len(x), 500), 5000)
+        draws = np.random.default_rng(0).integers(len(x), size=(resamples, len(x)))
         estimates = []
         with warnings.catch_warnings():  # A resample may be constant: it gives NaN, and is passed over.
             warnings.simplefilter("ignore", RuntimeWarning)
             for correlate in stats.pearsonr, stats.spearmanrho, stats.kendalltau:
-                resampled = [correlate(x[part], y[part], axis=1).statistic for part in np.split(draws, 4)]
+                resampled = correlate(x[draws], y[draws], axis=1).statistic
                 interval = np.nanpercentile(resampled, [2.5, 97.5]).tolist()
                 estimates.append(Estimate(float(correlate(x, y).statistic), *interval))
         return cls(len(x), *estimates)

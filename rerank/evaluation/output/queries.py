@@ -6,7 +6,7 @@ from pathlib import Path
 
 import orjson
 
-from rerank.evaluation.association import RESAMPLES, Contingency, Estimate
+from rerank.evaluation.association import Contingency, Estimate
 from rerank.evaluation.output.cells import MISSING
 from rerank.evaluation.queries import JUDGED, QueryPrediction
 from rerank.formats import Source, atomic_file, error_at
@@ -37,7 +37,7 @@ def table(prediction: QueryPrediction, per_query: bool = True) -> str:
             _grid([[f"Correlation with {target}", "queries", "Pearson", "Spearman", "Kendall"], *rows])
         )
     if prediction.correlations:
-        blocks.append(f"In brackets: the 95% interval from {RESAMPLES:,} bootstrap resamples of the queries.")
+        blocks.append("In brackets: the 95% bootstrap interval, over queries.")
     return "".join(f"{block}\n\n" for block in blocks)[:-1]
 
 

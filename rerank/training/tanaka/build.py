@@ -1,17 +1,16 @@
 """Fit the SVRs and turn their predictions into model files."""
 
 import logging
-from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from rerank.errors import RerankError
-from rerank.formats import Source, error_at, read_records, record_number, record_text
+from rerank.formats import Source, error_at
 from rerank.signals.lexicon import Lexicon
 from rerank.signals.models import Models
 from rerank.training.data import use_nltk_data
-from rerank.training.tanaka.counts import WORD_FIELDS, CountFiles
+from rerank.training.overlay import read_word_ratings
+from rerank.training.tanaka.counts import CountFiles
 from rerank.training.tanaka.features import singular, term_features
 from rerank.training.tanaka.model import QUALITIES, cross_validated, predict, with_concreteness
 from rerank.training.trained import Trained
@@ -21,7 +20,6 @@ from rerank.training.words.ratings import folds
 log = logging.getLogger("rerank")
 
 EQUATIONS = {1: "concreteness_avg", 2: "concreteness_max"}
-RATING_FIELDS = [("perceivability", "concreteness", "cnc"), ("imageability", "img")]
 FEWEST_NOUNS = 50
 STEP = 10  # Hundredths of a point; the model's error is five times as large.
 
@@ -54,9 +52,13 @@ def equation_file(equation: int) -> dict[str, np.ndarray]:
 
 def read_rated_nouns(source: Source, encoding: str, scale: tuple[float, float]) -> pd.DataFrame:
     """A user's ratings, laid out as `mrc_nouns`. Those of one noun and its plural are averaged."""
+    words = (pd.DataFrame(read_word_ratings(source, encoding, scale)) - 1) / 4
+    if "perceivability" not in words:  # MRC, like most norms, calls it concreteness.
+        words = words.rename(columns={"concreteness": "perceivability"})
+    if missing := [name for name in QUALITIES if name not in words]:
+        raise error_at(source, None, f"has no {missing[0]} ratings: add a column of that name")
     use_nltk_data()
-    rows = pd.DataFrame(_ratings(source, encoding, scale), columns=["noun", *QUALITIES])
-    kept = rows.dropna()
+    kept = words[QUALITIES].assign(noun=[singular(word.replace(" ", "_")) for word in words.index]).dropna()
     nouns = kept.groupby("noun").mean()
     if len(nouns) < FEWEST_NOUNS:
         problem = f"rates {len(nouns)} of WordNet's nouns on both qualities: give {FEWEST_NOUNS} or more"
@@ -64,26 +66,9 @@ def read_rated_nouns(source: Source, encoding: str, scale: tuple[float, float]) 
     for name in QUALITIES:
         if nouns[name].round(9).nunique() == 1:
             raise error_at(source, None, f"every {name} is the same: rate both abstract and concrete nouns")
-    if len(kept) < len(rows):
-        log.warning(
-            "%s: left out %d rows that lack a rating or a WordNet noun", source, len(rows) - len(kept)
-        )
+    if left_out := len(words) - len(kept):
+        log.warning("%s: left out %d words that lack a rating or are not WordNet nouns", source, left_out)
     return with_concreteness(nouns).assign(fold=folds(len(nouns)))
-
-
-def _ratings(source: Source, encoding: str, scale: tuple[float, float]) -> Iterator[list]:
-    low, high = scale
-    if low == high or not np.isfinite(scale).all():
-        raise RerankError(f"a scale needs two different ends, such as 1:7, not {low:g}:{high:g}")
-    for line, record in read_records(source, encoding=encoding):
-        row: list = [singular("_".join(record_text(record, WORD_FIELDS, source, line).lower().split()))]
-        for field in RATING_FIELDS:
-            rating = record_number(record, field, source, line)
-            if rating is not None and not min(scale) <= rating <= max(scale):
-                problem = f"the {field[0]} {rating:g} is off the scale of {low:g} to {high:g}"
-                raise error_at(source, line, f"{problem}: give the ratings' own scale")
-            row.append(np.nan if rating is None else (rating - low) / (high - low))
-        yield row
 
 
 def _trained(rated: pd.DataFrame, models: Models, counts: CountFiles | None, kernel: str) -> Trained:

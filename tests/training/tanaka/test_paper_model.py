@@ -82,7 +82,7 @@ def test_training_on_a_users_ratings(data, tmp_path, count_files, caplog):
     rows = [*(f"{word},1,2" for word in THINGS), *(f"{word},7,6" for word in IDEAS), "quickly,3,3", "cat,,4"]
     source = write_ratings(tmp_path / "ratings.csv", rows)
     trained = from_file(source, Models(tmp_path / "small"), scale=(1, 7), counts=count_files)
-    assert trained.figures["nouns"] == 60 and trained.figures["r"] > 0.5 and "left out 2 rows" in caplog.text
+    assert trained.figures["nouns"] == 60 and trained.figures["r"] > 0.5 and "left out 2 words" in caplog.text
 
     for name, arrays in trained.files.items():
         write_model(tmp_path / f"own/{name}.npz", arrays)
@@ -100,7 +100,8 @@ def test_a_noun_and_its_plural_share_a_fold(data, tmp_path):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        (["cow,5,5", "idea,1,700"], "3.*imageability 700 is off the scale"),
+        (["cow,5,5", "idea,1,700"], "3.*700 is off the scale"),
+        (["cow,5,", "idea,1,"], "has no imageability"),
         (["cow,5,5", "idea,1,1"], "rates 2 .* 50 or more"),
         ([f"{word},3,3" for word in THINGS + IDEAS], "every perceivability is the same"),
     ],
