@@ -12,8 +12,9 @@ from rerank.evaluation import Evaluator
 from rerank.evaluation.comparison import t_test
 from rerank.evaluation.tuning import Blends
 from rerank.formats import Run, write_run
-from rerank.ranking.blend import LOG_ODDS_SPREAD, standardised
+from rerank.ranking.blend import standardised
 from rerank.ranking.cross_encoder import DEFAULT_MODEL, cross_encoder_scores
+from rerank.ranking.relevance import CROSS_ENCODER_SPREAD
 from rerank.signals.model_file import write_model
 from rerank.signals.models import shipped_models
 from rerank.training import relevance
@@ -92,7 +93,7 @@ def blends(name: str, kind: str, adaptive: float = 0, held_out: bool = True) -> 
         return None
     found = Blends.of(*material(name), Reranker(relevance="none", adaptive=adaptive))
     for topic, ids in found.ids.items():
-        found.parts[topic][0] = standardised(np.array([run[topic][id] for id in ids]), LOG_ODDS_SPREAD)
+        found.parts[topic][0] = standardised(np.array([run[topic][id] for id in ids]), *CROSS_ENCODER_SPREAD)
     return found
 
 

@@ -5,21 +5,19 @@ import numpy as np
 SAMPLE = 100
 """The mean and the spread come from this many of the first stage's best, whatever the depth."""
 
-LOG_ODDS_SPREAD = 0.75
-"""The least spread of relevance that is on the scale of log-odds."""
-
 _LEAST_SHARE = 0.02
 
 
-def standardised(values: np.ndarray, least_spread: float | None = None) -> np.ndarray:
+def standardised(values: np.ndarray, least: float | None = None, most: float = np.inf) -> np.ndarray:
     """Without a least spread, a flat list's rounding noise would outweigh any signal.
 
-    For values on an unknown scale, it is a small share of their mean.
+    For values on an unknown scale, it is a small share of their mean. On a known scale, `most` keeps
+    a wide gap wide: standardised freely, any two values lie 2 apart, and signals could bridge that.
     """
     values = values.astype(np.float32).astype(np.float64)  # As a run file keeps them.
     mean = values[:SAMPLE].mean()
-    least = _LEAST_SHARE * abs(mean) if least_spread is None else least_spread
-    return (values - mean) / (max(values[:SAMPLE].std(), least) or 1)
+    least = _LEAST_SHARE * abs(mean) if least is None else least
+    return (values - mean) / (min(max(values[:SAMPLE].std(), least), most) or 1)
 
 
 def relevance_of_order(count: int) -> np.ndarray:

@@ -66,6 +66,7 @@ def _matches(head: Candidates) -> Features:
     following = tokens.keys[np.minimum(hits + 1, tokens.offsets[text + 1] - 1)]
     return {
         "coverage": _mean(present, weights**3),
+        "off_topic": ~present[:, stop == 0].any(axis=1),
         "topic_terms": _mean(saturated, weights * repeats),
         "nouns": _mean(saturated, weights * (noun + 0.05)),
         "stop_words": (present * stop).sum(axis=1) / max(len(terms), 1),

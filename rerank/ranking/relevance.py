@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rerank.ranking.blend import LOG_ODDS_SPREAD, standardised
+from rerank.ranking.blend import standardised
 from rerank.ranking.candidates import SIGNALS, Candidates
 from rerank.ranking.cross_encoder import cross_encoder_scores
 from rerank.ranking.evidence import evidence
 from rerank.ranking.learned import RelevanceModel, length_class
+
+# The least and the most. Both give log-odds, whose spread over BM25's top 100 mostly lies within these.
+LEARNED_SPREAD, CROSS_ENCODER_SPREAD = (0.7, 0.9), (1, 5)
 
 
 class Relevance(NamedTuple):
@@ -24,12 +27,12 @@ def first_stage(head: Candidates) -> np.ndarray:
 
 def learned(head: Candidates) -> np.ndarray:
     model = head.models.load("relevance", RelevanceModel.from_arrays)
-    return standardised(model.predict(evidence(head), length_class(head)), LOG_ODDS_SPREAD)
+    return standardised(model.predict(evidence(head), length_class(head)), *LEARNED_SPREAD)
 
 
 def cross_encoded(head: Candidates, cross_encoder: str) -> np.ndarray:
     scores = cross_encoder_scores(cross_encoder, head.query, head.source.contents(head.rows))
-    return standardised(scores, LOG_ODDS_SPREAD)
+    return standardised(scores, *CROSS_ENCODER_SPREAD)
 
 
 def none(head: Candidates) -> np.ndarray:

@@ -35,8 +35,12 @@ FEWEST_QUERIES = 10
 
 _PENALTY = 0.2  # Strong, since the shipped model must hold on collections unlike any that it has seen.
 _PENALTY_FOR_ONE_QUERY = 10
-# Added to the first stage's weight. Where one document stands out, as in SciFact, feedback would else bury it.
-_CAUTION = 0.2
+_ADDED = {
+    # Where one document stands out, as in SciFact, feedback would else bury it.
+    "first_stage": 0.2,
+    # BM25 retrieves no text that lacks all of the query's words, so its runs cannot teach this. Plain lists hold them.
+    "off_topic": -3,
+}
 _SIDE = 0.7  # How far passages and documents each lie from what they share.
 
 
@@ -169,6 +173,7 @@ def fit(runs: Sequence[Sequence[Example]], penalty: float) -> RelevanceModel:
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         scores = table @ weights
+        scores -= ragged.reduce(np.maximum, scores, offsets)[owners]
         odds = np.exp(scores)
         totals = ragged.sums(odds, offsets)
         value = shares @ np.log(totals) - wanted @ scores + penalty / 2 * weights @ weights
@@ -176,7 +181,7 @@ def fit(runs: Sequence[Sequence[Example]], penalty: float) -> RelevanceModel:
 
     found = minimize(loss, np.zeros(table.shape[1]), jac=True, method="L-BFGS-B").x
     shared, difference = found.reshape(2, -1) / scales
-    shared[names.index("first_stage")] += _CAUTION
+    shared += [_ADDED.get(name, 0) for name in names]
     return RelevanceModel(
         names, (shared - _SIDE * difference).round(4), (shared + _SIDE * difference).round(4)
     )

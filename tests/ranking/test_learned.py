@@ -71,6 +71,7 @@ def test_the_depth_does_not_change_a_score(passages):
     ("feature", "query", "more", "less"),
     [
         ("coverage", "red brick", "A red brick.", "A brick, a brick, a brick."),
+        ("off_topic", "what is a brick", "What a day.", "A brick."),
         ("exact_forms", "bricks", "Two bricks.", "One brick."),
         ("early", "brick", "Brick makes a good wall.", "A good wall is made of brick."),
         ("proximity", "red brick", "The brick is red, he said.", "The brick, he said later, is red."),
@@ -94,3 +95,16 @@ def test_likeness_favours_the_sense_that_the_list_agrees_on():
         "A jungle jaguar hunts.",
     ]
     assert features("jaguar", docs)["likeness"].argmin() == 0
+
+
+@pytest.mark.parametrize(
+    ("query", "answer"),
+    [
+        ("what is justice", "Justice is the principle that people should receive what they deserve."),
+        ("benefits of meditation", "Meditation may improve attention and reduce anxiety."),
+        ("why is the economy in recession", "A recession follows when demand falls and credit tightens."),
+        ("causes of inflation", "Inflation is caused by demand that grows faster than supply."),
+    ],
+)
+def test_in_a_short_list_an_abstract_answer_stays_above_vivid_text_on_another_subject(query, answer):
+    assert rank(query, ["The dog dropped a red brick in the wet grass.", answer])[0].index == 1
