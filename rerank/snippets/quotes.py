@@ -14,13 +14,15 @@ _FULL_BUDGET = 0.8  # Points for using the whole budget: the model alone prefers
 # Rough guesses, in points of readability, at what a place costs.
 _OPENING_COST = np.array([1.1, 0.9, 0.8, 0])
 _CLOSING_COST = np.array([1.1, 0.9, 0.6, 0])
+# The model's labels mind that a sentence is cut more than where, so a bad place also costs this much.
+_BAD_PLACE = np.array([0.5, 0.2, 0, 0])
 
 
 class Quote(NamedTuple):
     pieces: tuple[tuple[int, int], ...]
     """The first and the last token of each piece."""
     worth: float
-    """Points for the query terms that it holds, and for its length."""
+    """Points for the query terms that it holds, and for its length, less those for bad places."""
 
 
 def shortlist(places: Places, worths: np.ndarray, budget: int) -> list[Quote]:
@@ -32,11 +34,12 @@ def shortlist(places: Places, worths: np.ndarray, budget: int) -> list[Quote]:
     covered = coverage(firsts, lasts + 1, places.matches, worths)
     filling = _FULL_BUDGET * sizes / budget
     costs = _costs(places, firsts, lasts)
+    badness = _BAD_PLACE[places.opening[firsts]] + _BAD_PLACE[places.closing[lasts]]
     order = np.argsort(costs - covered - filling, kind="stable")
 
     spans = np.array([firsts, lasts]).T
     best = order[:_SINGLES]
-    singles = zip(spans[best].tolist(), (covered + filling)[best].tolist(), strict=True)
+    singles = zip(spans[best].tolist(), (covered + filling - badness)[best].tolist(), strict=True)
     quotes = [Quote(((first, last),), worth) for (first, last), worth in singles]
 
     present = np.unique(places.matches[places.matches >= 0])
@@ -51,7 +54,7 @@ def shortlist(places: Places, worths: np.ndarray, budget: int) -> list[Quote]:
     left, right = halves[left], halves[right]
     size = places.offsets[1, lasts[left]] - starts[firsts[left]] + MARK + 1
     size += ends[lasts[right]] - places.offsets[0, firsts[right]]
-    worth = together + _FULL_BUDGET * size / budget
+    worth = together + _FULL_BUDGET * size / budget - badness[left] - badness[right]
     useful = np.flatnonzero((size <= budget) & (together > np.maximum(covered[left], covered[right])))
     for pair in useful[np.argsort((costs[left] + costs[right] - worth)[useful], kind="stable")[:_PAIRS]]:
         pieces = spans[[left[pair], right[pair]]].tolist()

@@ -1,6 +1,7 @@
 """Trains the snippet models: the default one, and the paper's."""
 
 import numpy as np
+from sklearn.metrics import root_mean_squared_error
 
 from rerank.formats import Source
 from rerank.signals.model_file import read_model
@@ -55,7 +56,7 @@ def _trained(rated: Rated, openers: np.ndarray, models: Models, paper: bool) -> 
     figures = {
         "snippets": len(rated),
         "r": _pearson(scores, tested.labels),
-        "rmse": float(np.sqrt(np.mean((scores - tested.labels) ** 2))),
+        "rmse": root_mean_squared_error(tested.labels, scores),
     }
     if not tested.is_real.all():
         figures["r on real snippets"] = _pearson(scores[tested.is_real], tested.labels[tested.is_real])
@@ -63,4 +64,6 @@ def _trained(rated: Rated, openers: np.ndarray, models: Models, paper: bool) -> 
 
 
 def _pearson(scores: np.ndarray, labels: np.ndarray) -> float:
-    return float(np.corrcoef(scores, labels)[0, 1]) if np.ptp(scores) and np.ptp(labels) else 0.0
+    if scores.min() == scores.max() or labels.min() == labels.max():
+        return 0.0
+    return float(np.corrcoef(scores, labels)[0, 1])

@@ -37,20 +37,24 @@ def fit_default(rated: Rated, openers: np.ndarray, models: Models) -> dict[str, 
             counts[which], {name: each[which] for name, each in features.items()}, rated[which]
         )
 
-    linear = out_of_fold(
-        lambda train, test: LinearModel(fit(train)).predict(layout, features)[test], rated.groups.tolist()
-    )
+    def fit_and_predict(train: np.ndarray, test: np.ndarray) -> np.ndarray:
+        return LinearModel(fit(train)).predict(layout, features)[test]
+
+    linear = out_of_fold(fit_and_predict, rated.groups.tolist())
     trees = fit_trees(features | {"linear": linear}, rated.labels - linear, **_TREES)
-    return fit(np.arange(len(rated))) | {"trees": trees, "openers": openers}
+    return _fit_linear(counts, features, rated) | {"trees": trees, "openers": openers}
 
 
 def _ngram_counts(layout: Layout) -> sparse.csr_array:
     """The matrix whose product with the weights `ngram_scores` computes."""
     by_token, by_clause, text = token_slots(layout), clause_slots(layout), layout.tokens.text
-    rows = np.append(np.tile(text, len(by_token)), np.tile(text[layout.clauses[:-1]], len(by_clause)))
-    values = np.append(np.ones(by_token.size), np.tile(CLAUSE_VALUE * layout.clause_sizes, len(by_clause)))
-    places = rows.astype(np.int32), np.append(by_token, by_clause).astype(np.int32)
-    return sparse.csr_array((values * token_value(layout)[rows], places), (len(layout.sizes), SLOTS))
+    owners: list[np.ndarray] = [text] * len(by_token) + [text[layout.clauses[:-1]]] * len(by_clause)
+    parts: list[np.ndarray] = [np.ones(by_token.size)] + [CLAUSE_VALUE * layout.clause_sizes] * len(by_clause)
+    # Annotated, because mypy takes minutes to infer these.
+    rows: np.ndarray = np.concatenate(owners).astype(np.int32)
+    slots: np.ndarray = np.append(by_token, by_clause).astype(np.int32)
+    values: np.ndarray = np.concatenate(parts) * token_value(layout)[rows]
+    return sparse.csr_array((values, (rows, slots)), (len(layout.sizes), SLOTS))
 
 
 def _fit_linear(counts: sparse.csr_array, features: Features, rated: Rated) -> dict[str, np.ndarray]:
@@ -58,18 +62,17 @@ def _fit_linear(counts: sparse.csr_array, features: Features, rated: Rated) -> d
     table = np.array(list(features.values()), np.float64).T
     roots = np.sqrt(table)
     means, factors = roots.mean(axis=0), _FEATURE_SPREAD / np.maximum(roots.std(axis=0), 0.05)
-    ridge = Ridge(_PENALTY, solver="sparse_cg", tol=1e-3).fit(
-        sparse.hstack([counts[:, slots], (roots - means) * factors], "csr"),
-        rated.labels,
-        sample_weight=np.where(rated.is_real, 1, _EXTRACT_WEIGHT),
-    )
+    inputs = sparse.hstack([counts[:, slots], (roots - means) * factors], "csr")
+    weights = np.where(rated.is_real, 1, _EXTRACT_WEIGHT)
+    ridge = Ridge(_PENALTY, solver="sparse_cg", tol=1e-3).fit(inputs, rated.labels, sample_weight=weights)
     ngrams = np.zeros(SLOTS, np.int16)
     ngrams[slots] = np.rint(ridge.coef_[: len(slots)] / NGRAM_UNIT)
     slopes = ridge.coef_[len(slots) :] * factors
+    intercept: float = ridge.intercept_ - means @ slopes
     return {
         "ngrams": ngrams,
         "features": np.array(list(features)),
         "ceilings": table.max(axis=0),
         "slopes": slopes,
-        "intercept": np.array(ridge.intercept_ - means @ slopes),
+        "intercept": np.array(intercept),
     }
