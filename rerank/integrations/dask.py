@@ -39,11 +39,12 @@ def on_cluster(scheduler: str, output: str | Path, job: object) -> Iterator[Mapp
 
     def mapper(work: Callable, shards: Iterable) -> Iterator:
         def run(shard: Any) -> Any:
-            path = kept / f"{hashlib.sha256(prefix + orjson.dumps(shard)).hexdigest()[:32]}.json"
+            # As bytes, which Dask passes on whole instead of searching them for tasks.
+            packed = orjson.dumps(shard, option=orjson.OPT_SERIALIZE_NUMPY)
+            path = kept / f"{hashlib.sha256(prefix + packed).hexdigest()[:32]}.json"
             with suppress(FileNotFoundError, orjson.JSONDecodeError):
                 return orjson.loads(path.read_bytes())
-            # As bytes, which Dask passes on whole instead of searching them for tasks.
-            result = client.submit(_on_worker, work, orjson.dumps(shard), pure=False).result()
+            result = client.submit(_on_worker, work, packed, pure=False).result()
             with atomic_file(path, "wb") as file:
                 file.write(result)
             return orjson.loads(result)
