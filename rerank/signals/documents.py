@@ -1,17 +1,20 @@
-"""Document signals: the two scores of Tanaka et al. (2013), and boosted trees over word statistics."""
+"""Document signals: the two scores of Tanaka et al. (2013), and the learned ones. See docs/documents.md."""
 
-from functools import cache
+from typing import Self
 
 import numpy as np
 
-from rerank.signals.lexicon import Lexicon
-from rerank.signals.model_file import Trees
+from rerank.errors import RerankError
+from rerank.signals.encoder import Encoder, exact_product
 from rerank.signals.models import Models
+from rerank.signals.trees import Trees
 from rerank.signals.words import Words
 from rerank.text import ragged
 
 LEARNED = ("concreteness", "comprehensibility")
-DOCUMENT_MODELS = ("lexicon", *LEARNED)
+PAPER = ("concreteness_avg", "concreteness_max")
+ENCODER = "document_encoder"
+DOCUMENT_MODELS = ("lexicon", ENCODER, *LEARNED)
 """The model files that document signals depend on."""
 
 WINDOW = 120
@@ -25,22 +28,56 @@ def document_signals(words: Words, models: Models) -> dict[str, np.ndarray]:
 
 def span_signals(words: Words, models: Models, spans: np.ndarray) -> dict[str, np.ndarray]:
     """Each signal for runs of whole paragraphs, given as token offsets."""
-    windows = windows_of(words)
-    features = window_features(words, windows)
-    weights = ragged.counts(words.tokens.is_word, windows)
-    per_span = np.searchsorted(windows, spans)
-    paper = noun_scores(words, spans)
+    encoder = models.load(ENCODER, Encoder)
+    windows, paper = Windows(words, encoder, spans), noun_scores(words, spans)
     signals = {}
     for name in LEARNED:
-        model = models.load(name, _model)
+        model = models.load(name, DocumentModel.or_paper)
         if isinstance(model, str):
             signals[name] = paper[model]
+        elif np.array_equal(model.encoder_mark, encoder.mark):
+            signals[name] = windows.mean(model.predict(windows.features))
         else:
-            scores = model.predict(features).clip(1, 5)
-            signals[name] = ragged.ratio(
-                ragged.sums(scores * weights, per_span), ragged.sums(weights, per_span)
-            )
+            raise RerankError(f"{models.path(name)} was made for another {ENCODER}: run `rerank train` again")
     return signals | paper
+
+
+class Windows:
+    """The passage-sized parts of some spans of text, with the features of each part."""
+
+    def __init__(self, words: Words, encoder: Encoder, spans: np.ndarray) -> None:
+        offsets = windows_of(words)
+        self.features = encoder.features(words, offsets)
+        self._sizes = np.diff(offsets) - ragged.counts(~words.tokens.is_word, offsets)
+        self._per_span = np.searchsorted(offsets, spans)
+
+    def mean(self, values: np.ndarray) -> np.ndarray:
+        """For each span, the mean over its windows, weighted by their words."""
+        return ragged.ratio(
+            ragged.sums(values * self._sizes, self._per_span), ragged.sums(self._sizes, self._per_span)
+        )
+
+
+class DocumentModel:
+    """Boosted trees that start from a smooth first guess, so that a few of them are enough."""
+
+    def __init__(self, arrays: dict[str, np.ndarray]) -> None:
+        self.encoder_mark = arrays["encoder"]
+        self._line, self._trees = arrays["line"], Trees(arrays["trees"])
+
+    @classmethod
+    def or_paper(cls, arrays: dict[str, np.ndarray]) -> Self | str:
+        """A file may instead name one of the paper's scores, which then stands in for the model."""
+        return name if (name := str(arrays.get("paper"))) in PAPER else cls(arrays)
+
+    def predict(self, features: dict[str, np.ndarray]) -> np.ndarray:
+        guess = first_guess(features, self._line)
+        return (guess + self._trees.predict(features | {"guess": guess})).clip(1, 5)
+
+
+def first_guess(features: dict[str, np.ndarray], line: np.ndarray) -> np.ndarray:
+    """A weighted sum of the features, bent onto the scale of 1 to 5. `line` ends with its constant."""
+    return 3 + 2 * np.tanh((exact_product(np.array(list(features.values())).T, line[:-1]) + line[-1]) / 2)
 
 
 def noun_scores(words: Words, spans: np.ndarray | None = None) -> dict[str, np.ndarray]:
@@ -66,44 +103,3 @@ def windows_of(words: Words) -> np.ndarray:
     owner = ragged.owners(offsets)
     part = np.arange(offsets[-1]) - offsets[owner]
     return np.append(paragraphs[owner] + sizes[owner] * part // parts[owner], paragraphs[-1])
-
-
-@cache
-def _word_statistics(lexicon: Lexicon) -> tuple[list[str], np.ndarray]:
-    content = (lexicon["concreteness"] > 0) * (1 - lexicon["stop"])
-    columns = {"content": content, "noun": lexicon["noun"] * content, "verb": lexicon["verb"] * content}
-    for name in ("concreteness", "imageability", "age", "frequency", "spoken_frequency", "syllables", "name"):
-        columns[f"content_{name}"] = lexicon[name] * content
-    for kind in ("noun", "verb"):
-        columns[f"{kind}_concreteness"] = lexicon["concreteness"] * columns[kind]
-    for level in (2.5, 3.5, 4.0, 4.5):
-        columns[f"content_above_{level}"] = (lexicon["concreteness"] > level) * content
-    for level in (7, 10, 13):
-        columns[f"content_after_{level}"] = (lexicon["age"] > level) * content
-    return list(columns), np.array(list(columns.values()), np.float32).T.copy()
-
-
-def window_features(words: Words, windows: np.ndarray) -> dict[str, np.ndarray]:
-    """Means and shares only, so that length earns nothing."""
-    from scipy.sparse import csr_array
-
-    tokens = words.tokens
-    names, table = _word_statistics(words.lexicon)
-    bags = csr_array((np.ones(len(tokens), np.float32), words.rows, windows), (len(windows) - 1, len(table)))
-    totals = dict(zip(names, (bags @ table).T, strict=True))
-    size = np.diff(windows)
-    features = {
-        name: ragged.ratio(total, totals[name.partition("_")[0]] if "_" in name else size)
-        for name, total in totals.items()
-    }
-    return features | {
-        "capitalised": ragged.counts(tokens.capitalised, windows) / size,
-        "numbers": ragged.counts(~tokens.is_word, windows) / size,
-        "punctuation": ragged.counts(tokens.after > 0, windows) / size,
-        "sentences": np.diff(np.searchsorted(tokens.sentences, windows, side="right")) / size,
-    }
-
-
-def _model(arrays: dict[str, np.ndarray]) -> Trees | str:
-    """Trees, or the name of the paper's score that stands in for them."""
-    return str(arrays["paper"]) if "paper" in arrays else Trees(arrays["trees"])

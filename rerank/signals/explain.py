@@ -77,12 +77,22 @@ def _paragraph_spans(tokens: Tokens) -> list[tuple[int, int]]:
 
 def _words(text: str, words: Words) -> list[Word]:
     tokens, units = words.tokens, words.units
-    goes_on = (units[1:] == units[:-1]) & (units[1:] != words.rows[1:])
-    groups = tokens.groups(np.append(~goes_on, True))
+    groups = tokens.groups(_ends_a_unit(words))
     firsts, lasts = groups[:-1], groups[1:] - 1
     scores = np.where(units == words.lexicon.blank, np.nan, words.lexicon["concreteness"].take(units))
     spans = np.array([tokens.starts[firsts], tokens.ends[lasts]])
     return list(map(Word, *_in_original(text, tokens, spans), _or_none(scores[firsts])))
+
+
+def _ends_a_unit(words: Words) -> np.ndarray:
+    """An expression ends at its own last word, also where the same one follows it."""
+    units, ends = words.units, np.ones(len(words.units), bool)
+    inside = np.flatnonzero((units[:-1] == units[1:]) & (units[:-1] != words.rows[:-1]))
+    length = 0
+    for token in inside.tolist():
+        length = 1 if token == 0 or ends[token - 1] else length + 1
+        ends[token] = length > words.lexicon.entries[units[token]].count(" ")
+    return ends
 
 
 def _in_original(text: str, tokens: Tokens, places: np.ndarray) -> list[list[int]]:
