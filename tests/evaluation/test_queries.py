@@ -124,4 +124,4 @@ def test_predictions_follow_the_judged_means_of_dl_2019(data):
     found = predict_queries(topics, folder / "corpus.jsonl.gz", run, labels=labels)
     judged = found.targets["judged_concreteness"]
     assert stats.pearsonr(found.predictors["concreteness"], judged).statistic >= 0.50
-    assert stats.pearsonr(found.predictors["result_concreteness"], judged).statistic >= 0.80
+    assert stats.pearsonr(found.predictors["result_concreteness"], judged).statistic >= 0.85
