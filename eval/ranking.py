@@ -91,15 +91,15 @@ def development() -> None:
         fixed = held_out(study, rows)
         defaults[kind] = blends.run(list(RELEVANCE[kind].weights.values()))
         lines += steps(study, rows)
-        goals.append([kind, *ratios(study, fixed), ", ".join(map(str, goal))])
+        shipped = held_out(study, np.array([[ROW_OF[tuple(RELEVANCE[kind].weights.values())]]]))
+        goals.append([f"**{kind}**, goal", *map(str, goal)])
+        goals += [["cross-validated", *ratios(study, fixed)], ["default weights", *ratios(study, shipped)]]
         for adaptive in (-1, 1):
             other = Study(kind, data.blends(data.DL19, kind, adaptive))
             values = held_out(other, other.held_out_rows())
             adapted.append([kind, adaptive, *(data.change(values[name], fixed[name]) for name in values)])
     data.show(["ranking", *COLUMNS.values()], lines)
-    data.show(
-        ["blend", "concrete, to BM25", "concrete, to weights of 0", "relevance, to BM25", "goals"], goals
-    )
+    data.show(["blend", "concrete, to BM25", "concrete, to weights of 0", "relevance, to BM25"], goals)
     average_precision(defaults)
     data.show(["blend", "--adaptive", *list(COLUMNS.values())[:2]], adapted)
 

@@ -1,7 +1,7 @@
 """Chooses the default weights for each kind of relevance on TREC DL 2019.
 
-A peak on 43 queries is mostly luck. So the choice is the weights that reach their goals in the most
-resamples of the queries, among those that give every signal a say.
+A peak on 43 queries is mostly luck. So the choice is the smallest weights that reach their goals in 90% of
+resamples of the queries, since they risk the least relevance; failing that, those that do so most often.
 """
 
 import numpy as np
@@ -12,7 +12,10 @@ from rerank.ranking.relevance import RELEVANCE
 
 # Concrete nDCG@10 against BM25, the same against weights of 0, and relevance nDCG@10 against BM25.
 GOALS = {"first-stage": (1.05, 1.05, 1.0), "learned": (1.13, 1.04, 1.03), "cross-encoder": (1.5, 1.08, 1.35)}
-SMALLER = (0, 0.1, 0.2, 0.3, 0.5)
+# DL 2019 holds few menus, so it cannot show how much readability it takes to keep them down.
+LEAST_READABILITY = {"first-stage": 0.2, "learned": 0.2, "cross-encoder": 0.05}
+ENOUGH = 0.9
+SMALLER = (0, 0.05, 0.1, 0.2, 0.3, 0.5)
 GRID = grid_of(
     {
         "concreteness": (0, 0.25, 0.4, 0.5, 0.6, 0.75, 1, 1.25, 1.5),
@@ -51,7 +54,8 @@ class Study:
         return (ratios >= np.reshape(GOALS[self.kind], (3, 1, 1))).all(axis=0).mean(axis=1)
 
     def choose(self, queries: np.ndarray) -> int:
-        return int((self.chances(queries) * (GRID > 0).all(axis=1)).argmax())
+        allowed = (GRID > 0).all(axis=1) & (GRID[:, 1] >= LEAST_READABILITY[self.kind])
+        return int(np.where(allowed, self.chances(queries).clip(max=ENOUGH), -1).argmax())
 
     def held_out_rows(self) -> np.ndarray:
         """By repeat and query: the row that was chosen without that query's fold."""

@@ -43,11 +43,11 @@ def _weights(*values: float) -> dict[str, float]:
     return dict(zip(SIGNALS, values, strict=True))
 
 
-# `python -m eval.ranking_weights` chooses these. With no relevance, only their ratios matter.
+# `python -m eval.ranking_weights` chooses the first three. With no relevance, readability alone keeps menus down.
 RELEVANCE = {
-    "learned": Relevance(learned, _weights(0.75, 0.15, 0.2)),
-    "first-stage": Relevance(first_stage, _weights(0.75, 0.15, 0.2)),
-    "cross-encoder": Relevance(cross_encoded, _weights(0.5, 0.1, 0.1)),
-    "none": Relevance(none, _weights(1.0, 0.25, 0.25)),
+    "learned": Relevance(learned, _weights(0.75, 0.2, 0.05)),
+    "first-stage": Relevance(first_stage, _weights(0.4, 0.2, 0.05)),
+    "cross-encoder": Relevance(cross_encoded, _weights(0.6, 0.1, 0.05)),
+    "none": Relevance(none, _weights(0.75, 0.4, 0.05)),
 }
 DEFAULT = "learned"
