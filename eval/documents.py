@@ -40,7 +40,7 @@ def wordtangible(text: str) -> float:
 
 def show(name: str, *figures: float | None) -> None:
     print(
-        f"{name:<56}" + "".join(f"{'' if each is None else f'{each:.3f}':>14}" for each in figures),
+        f"{name:<56}" + "".join(f"{'' if each is None else f'{each:.4f}':>14}" for each in figures),
         flush=True,
     )
 
