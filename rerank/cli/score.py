@@ -1,11 +1,13 @@
 """`rerank score`."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial, wraps
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from rerank.cli import _cluster
 from rerank.cli import _options as options
 from rerank.cli._first_stage import FirstStage, first_stage
 
@@ -37,6 +39,7 @@ def scoring(key: str) -> options.Decorator:
         @options.encoding
         @options.models
         @options.threads
+        @_cluster.scheduler
         @wraps(describe)
         def run(
             texts: tuple[str, ...],
@@ -44,38 +47,34 @@ def scoring(key: str) -> options.Decorator:
             output: str | None,
             models: "Models",
             threads: int,
+            scheduler: str | None,
             **more: Any,
         ) -> None:
             if bool(texts) == bool(file):
                 raise click.UsageError("give either TEXT... or --input FILE")
             from rerank.formats import refuse_overwriting, write_records
             from rerank.signals.scorer import Scorer
+            from rerank.text.batches import batches
 
-            refuse_overwriting(output, file, *map(more.get, ("folder", "run_file", "collection", "signals")))
+            refuse_overwriting(output, file, *(more["first_stage"].inputs if "first_stage" in more else ()))
             rows, score = describe(Scorer(models), texts, file, **more)
-            write_records(
-                output, _records(key, options.progress(rows, "texts") if file else rows, score, threads)
-            )
+            shards = batches(options.progress(rows, "texts") if file else rows, lambda row: len(row[1]))
+            job = [describe.__name__, models.identity, more.get("explain")]
+            with _cluster.mapper(scheduler, threads, output, job) as mapper:
+                write_records(output, chain.from_iterable(mapper(partial(_records, key, score), shards)))
 
         return run
 
     return decorate
 
 
-def _records(key: str, rows: Rows, score: Callable[..., "Columns"], threads: int) -> Iterator[dict[str, Any]]:
-    from rerank.text.batches import batches, in_threads
-
-    def records(batch: list[tuple[Any, ...]]) -> list[dict[str, Any]]:
-        keys, *texts = zip(*batch, strict=True)
-        columns = score(*texts)
-        names = [key, *columns]
-        values = (
-            each.round(4).tolist() if each.dtype.kind == "f" else each.tolist() for each in columns.values()
-        )
-        return [dict(zip(names, row, strict=True)) for row in zip(keys, *values, strict=True)]
-
-    for scored in in_threads(records, batches(rows, lambda row: len(row[1])), threads):
-        yield from scored
+def _records(key: str, score: Callable[..., "Columns"], rows: Rows) -> list[dict[str, Any]]:
+    keys, *texts = zip(*rows, strict=True)
+    columns = score(*texts)
+    values = (
+        each.round(4).tolist() if each.dtype.kind == "f" else each.tolist() for each in columns.values()
+    )
+    return list(map(dict, map(partial(zip, [key, *columns]), zip(keys, *values, strict=True))))
 
 
 def _numbered(texts: Iterable[str]) -> list[tuple[str, str]]:
@@ -166,7 +165,10 @@ def queries(
     rows = zip(
         topics, topics.values(), result_concreteness(topics, collection, run, scorer.models), strict=True
     )
-    return rows, lambda words, results: scorer.queries(words) | {"result_concreteness": np.array(results)}
+    return (
+        rows,
+        lambda words, results: scorer.queries(words) | {"result_concreteness": np.array(results, float)},
+    )
 
 
 @scoring("id")
@@ -174,9 +176,10 @@ def queries(
 def snippets(
     scorer: "Scorer", texts: tuple[str, ...], file: str | None, encoding: str, query: str
 ) -> tuple[Rows, Callable]:
-    """Readability. A file holds records of id, query and text."""
+    """Readability, and the faults that lower it. A file holds records of id, query and text."""
+    score = partial(scorer.snippets, faults=True)
     if not file:
-        return [(*row, query) for row in _numbered(texts)], scorer.snippets
+        return [(*row, query) for row in _numbered(texts)], score
     from rerank.formats import read_records, record_id, record_text
 
     rows = (
@@ -187,4 +190,4 @@ def snippets(
         )
         for line, record in read_records(file, encoding=encoding)
     )
-    return rows, scorer.snippets
+    return rows, score

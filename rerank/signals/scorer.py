@@ -8,6 +8,7 @@ from rerank.errors import RerankError
 from rerank.signals.documents import document_signals
 from rerank.signals.explain import Explanation, explain
 from rerank.signals.models import Models, shipped_models
+from rerank.signals.readability import faults as faults_of
 from rerank.signals.readability import read_snippets, readability
 from rerank.signals.words import Words
 from rerank.text import ragged
@@ -40,15 +41,26 @@ class Scorer:
         """`concreteness`, from the query's own words."""
         return {"concreteness": self.documents(queries)["concreteness"]}
 
-    def snippets(self, texts: Sequence[str], queries: Sequence[str] | str = "") -> Columns:
-        """`readability` of result snippets, each with its query or all with the same."""
+    def snippets(
+        self, texts: Sequence[str], queries: Sequence[str] | str = "", *, faults: bool = False
+    ) -> Columns:
+        """`readability` of result snippets, each with its query or all with the same.
+
+        With `faults`, a column of that name holds a tuple of names for each.
+        """
         queries = [queries] * len(texts) if isinstance(queries, str) else queries
         if len(queries) != len(texts):
             raise RerankError(
                 f"{len(texts)} snippets came with {len(queries)} queries: give one each, or one for all"
             )
-        words, is_hit = read_snippets(checked_texts(queries), checked_texts(texts), self.models)
-        return {"readability": readability(words, is_hit, self.models)}
+
+        def score(pairs: list[tuple[str, str]]) -> Columns:
+            read = read_snippets([query for query, _ in pairs], [text for _, text in pairs], self.models)
+            named = {"faults": np.fromiter(faults_of(*read, self.models), object)} if faults else {}
+            return {"readability": readability(*read, self.models)} | named
+
+        pairs = zip(checked_texts(queries), checked_texts(texts), strict=True)
+        return _join([score(part) for part in list(batches(pairs, lambda pair: len(pair[1]))) or [[]]])
 
 
 def _mean(words: Words, column: str) -> np.ndarray:
