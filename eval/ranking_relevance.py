@@ -13,7 +13,7 @@ from rerank.ranking.candidates import SIGNALS
 from rerank.ranking.relevance import RELEVANCE, learned
 from rerank.ranking.rescoring import rows_of, source_for
 from rerank.ranking.results import as_run
-from rerank.signals.model_file import Trees
+from rerank.signals.trees import Trees
 from rerank.training.relevance import COLLECTIONS, Example
 
 

@@ -1,17 +1,15 @@
 """The default snippet model and the snippet writer, measured.
 
-python -m eval.snippets [model] [people] [writer] [blind] [speed]   the named studies, or all
-python -m eval.snippets sheet                                        the blind pairs, to label
+python -m eval.snippets [model] [people] [writer] [blind]   the named studies, or all
+python -m eval.snippets sheet                                the blind pairs, to label
 """
 
 import random
 import sys
-import time
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -22,14 +20,11 @@ from sklearn.metrics import roc_auc_score
 
 from eval import snippet_data
 from rerank.formats import read_records
-from rerank.signals.matching import QueryTerms
 from rerank.signals.model_file import read_model
 from rerank.signals.models import Models, shipped_models
 from rerank.signals.readability import faults, read_snippets, readability
-from rerank.signals.words import Words
-from rerank.snippets.extracts import extract_readability
 from rerank.snippets.writer import write_snippets
-from rerank.training.data import data_path, use_nltk_data
+from rerank.training.data import data_path
 from rerank.training.snippets import predict
 from rerank.training.snippets.default import fit_default
 from rerank.training.snippets.rated import Rated, research_snippets
@@ -189,50 +184,8 @@ def blind() -> None:
         )
 
 
-def seconds(work: Callable[[], object], repeats: int = 3) -> float:
-    def once() -> float:
-        start = time.process_time()
-        work()
-        return time.process_time() - start
-
-    return min(once() for _ in range(repeats))
-
-
-def speed() -> None:
-    use_nltk_data()
-    import textstat
-
-    models = shipped_models()
-    rated = research_snippets(models)
-    formulas = textstat.gunning_fog, textstat.flesch_reading_ease, textstat.flesch_kincaid_grade
-    for name, work in {
-        "default model": lambda: scores_of(rated.texts, rated.queries),
-        "textstat's three formulas": lambda: [formula(text) for text in rated.texts for formula in formulas],
-    }.items():
-        print(f"{name}: {1e6 * seconds(work) / len(rated):.1f} microseconds a snippet")
-
-    ranking, writing = [], []
-    for _, query, texts in snippet_data.passages(100):
-        words, terms = Words.of(texts.values(), models.lexicon), QueryTerms([query], models.lexicon)
-        ranking.append(seconds(partial(extract_readability, words, terms, terms.match(words), models)))
-        writing.append(seconds(partial(write_snippets, query, list(texts.values())[:10])))
-    print(
-        f"readability of 100 passages: {1e3 * np.median(ranking):.1f} ms; "
-        f"snippets for 10: {1e3 * np.median(writing):.1f} ms"
-    )
-    for unit in ("x", ".", "a.", "... ", "cats nap. "):
-        sizes = [unit * (size // len(unit)) for size in (250_000, 1_000_000)]
-        times = [
-            [seconds(partial(scores_of, [text])), seconds(partial(write_snippets, "cats", [text]))]
-            for text in sizes
-        ]
-        print(
-            f"{unit!r} repeated to 0.25 and 1 MB, ms to score and to write: {np.rint(1e3 * np.array(times)).T.tolist()}"
-        )
-
-
 if __name__ == "__main__":
-    studies = {study.__name__: study for study in (model, people, writer, blind, speed)}
+    studies = {study.__name__: study for study in (model, people, writer, blind)}
     for name in sys.argv[1:] or studies:
         if name not in (*studies, "sheet"):
             sys.exit(__doc__)

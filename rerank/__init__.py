@@ -7,16 +7,20 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from rerank.errors import RerankError as RerankError
     from rerank.evaluation import evaluate as evaluate
+    from rerank.evaluation.queries import predict_queries as predict_queries
+    from rerank.evaluation.tuning import tune as tune
     from rerank.formats import Document as Document
     from rerank.formats import read_collection as read_collection
     from rerank.formats import read_run as read_run
     from rerank.formats import read_topics as read_topics
+    from rerank.ranking.expansion import suggest_terms as suggest_terms
     from rerank.ranking.record import save_run as save_run
     from rerank.ranking.reranker import Reranker as Reranker
     from rerank.ranking.reranker import rank as rank
     from rerank.ranking.rescoring import rescore as rescore
     from rerank.ranking.results import Hit as Hit
     from rerank.ranking.results import Ranking as Ranking
+    from rerank.ranking.results import as_run as as_run
     from rerank.ranking.searcher import Searcher as Searcher
     from rerank.retrieval.annotation import annotate as annotate
     from rerank.retrieval.build import build_index as build_index
@@ -30,11 +34,14 @@ if TYPE_CHECKING:
 _MODULES = {
     "errors": ["RerankError"],
     "evaluation": ["evaluate"],
+    "evaluation.queries": ["predict_queries"],
+    "evaluation.tuning": ["tune"],
     "formats": ["Document", "read_collection", "read_run", "read_topics"],
+    "ranking.expansion": ["suggest_terms"],
     "ranking.record": ["save_run"],
     "ranking.reranker": ["Reranker", "rank"],
     "ranking.rescoring": ["rescore"],
-    "ranking.results": ["Hit", "Ranking"],
+    "ranking.results": ["Hit", "Ranking", "as_run"],
     "ranking.searcher": ["Searcher"],
     "retrieval.annotation": ["annotate"],
     "retrieval.build": ["build_index"],

@@ -12,7 +12,7 @@ SAMPLE = Path(__file__).parent.parent / "sample"
 @click.argument("words", nargs=-1, metavar="[QUERY]")
 def command(words: tuple[str, ...]) -> None:
     """Index a small sample, compare BM25 with the reranked list, and evaluate both."""
-    from rerank import Reranker, Searcher, build_index, evaluate, read_topics
+    from rerank import Reranker, Searcher, as_run, build_index, evaluate, read_topics
     from rerank.cli._tables import show_side_by_side
 
     topics = read_topics(SAMPLE / "topics.tsv")
@@ -27,10 +27,7 @@ def command(words: tuple[str, ...]) -> None:
         searcher = Searcher(Path(folder, "index"))
         show_side_by_side(*(searcher.search(query, 5, reranker) for reranker in rerankers.values()))
         runs = {
-            name: {
-                topic: {hit.id: hit.score for hit in searcher.search(text, 100, reranker)}
-                for topic, text in topics.items()
-            }
+            name: as_run((topic, searcher.search(text, 100, reranker)) for topic, text in topics.items())
             for name, reranker in rerankers.items()
         }
     click.echo(f"\n{evaluate(runs, SAMPLE / 'qrels.txt', SAMPLE / 'concreteness.qrels')}")

@@ -1,10 +1,12 @@
 """`rerank eval`: measure runs against relevance judgments and labels."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
+from rerank.cli._labels import judged
 from rerank.errors import RerankError
 
 FORMATS = {
@@ -21,12 +23,7 @@ FORMATS = {
 @click.command()
 @click.argument("runs", nargs=-1, required=True, metavar="RUN...")
 @click.option("--qrels", metavar="FILE", help="Relevance judgments, or an ir_datasets id.")
-@click.option(
-    "--labels",
-    multiple=True,
-    metavar="[NAME=]FILE",
-    help="Judged labels; concreteness unless named. Repeat for more labels, or one name for more judges.",
-)
+@judged
 @click.option(
     "--measure",
     "-m",
@@ -34,19 +31,6 @@ FORMATS = {
     multiple=True,
     metavar="NAME",
     help="Such as P@10, concreteness:AP or concreteness-order:nDCG@3. By default, a few from each view.",
-)
-@click.option("--rel-threshold", default=1, help="The lowest relevant grade. TREC DL uses 2.")
-@click.option(
-    "--label-threshold",
-    multiple=True,
-    metavar="[NAME=]X",
-    help="The label from which a document is true for AP and uRBP.  [default: 4, or 3/4 up another scale]",
-)
-@click.option(
-    "--label-scale",
-    multiple=True,
-    metavar="[NAME=]WORST:BEST",
-    help="The labels' range; 100:0 where lower is better.  [default: 1:5]",
 )
 @click.option("--topics", metavar="FILE", help="Count only these queries.")
 @click.option("--baseline", metavar="RUN", help="Compare the other runs with this one, by path or name.")
@@ -66,11 +50,8 @@ FORMATS = {
 def command(
     runs: Sequence[str],
     qrels: str | None,
-    labels: Sequence[str],
+    judged: dict[str, Any],
     measures: Sequence[str],
-    rel_threshold: int,
-    label_threshold: Sequence[str],
-    label_scale: Sequence[str],
     topics: str | None,
     baseline: str | None,
     test: str,
@@ -86,13 +67,13 @@ def command(
     rerank eval bm25.run reranked.run --qrels qrels.txt --labels concreteness.qrels
     rerank eval reranked.run --baseline bm25.run --qrels qrels.txt --output report.html
     """
-    from rerank.evaluation import Scale, evaluate
+    from rerank.evaluation import evaluate
     from rerank.evaluation.inputs import name_runs
     from rerank.evaluation.output.records import comparison_records
     from rerank.formats import refuse_overwriting, write_records
     from rerank.formats.output import output_stream
 
-    label_files = _label_files(labels)
+    label_files = judged["labels"]
     if baseline is not None and (Path(baseline).is_file() or baseline not in name_runs(runs)):
         # A path: one of the runs under another spelling, or one more run.
         same = [run for run in runs if Path(run).resolve() == Path(baseline).resolve()]
@@ -115,15 +96,10 @@ def command(
     evaluation = evaluate(
         runs,
         qrels,
-        label_files,
         baseline=baseline,
         test=test,
         measures=measures,
-        rel_threshold=rel_threshold,
-        label_threshold=_by_label("--label-threshold", label_threshold, list(label_files), float, "3"),
-        label_scale=_by_label(
-            "--label-scale", label_scale, list(label_files), lambda text: Scale(*_ends(text)), "0:3"
-        ),
+        **judged,
         topics=topics,
         encoding=encoding,
     )
@@ -143,37 +119,3 @@ def command(
         and (format in ("json", "trec") or (format == "csv" and per_query))
     ):
         click.echo("This output leaves out the comparison: add --comparison FILE.", err=True)
-
-
-def _label_files(options: Sequence[str]) -> dict[str, list[str]]:
-    unnamed = [option for option in options if "=" not in option or Path(option).exists()]
-    if len(unnamed) > 1:
-        raise RerankError(
-            "several --labels need names, as in comprehensibility=FILE; files of one name are its judges"
-        )
-    files: dict[str, list[str]] = {}
-    for option in options:
-        name, file = ("concreteness", option) if option in unnamed else option.split("=", 1)
-        files.setdefault(name, []).append(file)
-    return files
-
-
-def _by_label[T](
-    option: str, values: Sequence[str], names: Sequence[str], parse: Callable[[str], T], example: str
-) -> dict[str, T]:
-    """Values written NAME=VALUE, over those written for all labels."""
-    settings: dict[str, T] = {}
-    for value in sorted(values, key=lambda value: "=" in value):
-        name, _, text = value.rpartition("=")
-        try:
-            settings |= dict.fromkeys([name] if name else names, parse(text))
-        except ValueError as error:
-            raise RerankError(
-                f"cannot read {option} {value}: write it like {example} or NAME={example}"
-            ) from error
-    return settings
-
-
-def _ends(text: str) -> tuple[float, float]:
-    worst, best = text.split(":")
-    return float(worst), float(best)

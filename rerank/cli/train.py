@@ -10,6 +10,7 @@ import click
 
 from rerank.cli import _options as options
 from rerank.cli._first_stage import FirstStage, first_stage
+from rerank.cli._labels import ends
 
 if TYPE_CHECKING:
     from rerank.signals.models import Models
@@ -43,7 +44,7 @@ def training(fit: Callable[..., dict]) -> click.Command:
 
 def _scale(context: click.Context, parameter: click.Parameter, text: str) -> Scale:
     try:
-        worst, best = map(float, text.split(":"))
+        worst, best = ends(text)
     except ValueError:
         worst = best = 0
     if not 0 < abs(best - worst) < 1e12:

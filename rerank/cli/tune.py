@@ -1,13 +1,13 @@
 """`rerank tune`."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from rerank.cli import _options as options
 from rerank.cli._first_stage import FirstStage, first_stage
-from rerank.cli.eval import _by_label, _ends, _label_files
+from rerank.cli._labels import judged
 
 if TYPE_CHECKING:
     from rerank.ranking.reranker import Reranker
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 @first_stage
 @click.option("--topics", required=True, metavar="FILE", help="The queries to tune on.")
 @click.option("--qrels", required=True, metavar="FILE", help="Relevance judgments.")
-@click.option("--labels", multiple=True, metavar="[NAME=]FILE", help="Judged labels, as for `rerank eval`.")
+@judged
 @click.option("--output", metavar="FILE", help="Save the settings here, for --settings.")
 @click.option(
     "--measure",
@@ -42,9 +42,6 @@ if TYPE_CHECKING:
 @click.option(
     "--folds", type=click.IntRange(2), default=5, metavar="N", help="Folds of queries to validate on."
 )
-@click.option("--rel-threshold", default=1, help="The lowest relevant grade. TREC DL uses 2.")
-@click.option("--label-threshold", multiple=True, metavar="[NAME=]X", help="As for `rerank eval`.")
-@click.option("--label-scale", multiple=True, metavar="[NAME=]WORST:BEST", help="As for `rerank eval`.")
 @options.reranker
 @click.option("--k1", default=0.9, help="BM25's k1, if no --run is given.")
 @click.option("--b", default=0.4, help="BM25's b, likewise.")
@@ -55,16 +52,13 @@ def command(
     first_stage: FirstStage,
     topics: str,
     qrels: str,
-    labels: Sequence[str],
+    judged: dict[str, Any],
     output: str | None,
     measure: str | None,
     keep: Sequence[str],
     max_loss: float,
     negative: bool,
     folds: int,
-    rel_threshold: int,
-    label_threshold: Sequence[str],
-    label_scale: Sequence[str],
     reranker: "Reranker",
     k1: float,
     b: float,
@@ -83,12 +77,12 @@ def command(
     if not (first_stage.folder or first_stage.run_file):
         raise click.UsageError("give --index DIR, or --run RUN with its --index or --collection")
     from rerank import Index, Reranker, Searcher
-    from rerank.evaluation import Evaluator, Scale
+    from rerank.evaluation import Evaluator
     from rerank.evaluation.tuning import LEVELS, tune
     from rerank.formats import refuse_overwriting
     from rerank.ranking.results import as_run
 
-    label_files = _label_files(labels)
+    label_files = judged["labels"]
     names = list(label_files)
     refuse_overwriting(
         output, topics, qrels, *first_stage.inputs, *(f for fs in label_files.values() for f in fs)
@@ -96,11 +90,8 @@ def command(
     queries = read_topics(topics, encoding=encoding)
     evaluator = Evaluator(
         qrels,
-        label_files,
         measures=[measure or (f"{names[0]}:nDCG@10" if names else "nDCG@10"), *keep],
-        rel_threshold=rel_threshold,
-        label_threshold=_by_label("--label-threshold", label_threshold, names, float, "3"),
-        label_scale=_by_label("--label-scale", label_scale, names, lambda text: Scale(*_ends(text)), "0:3"),
+        **judged,
         topics=queries,
         encoding=encoding,
     )

@@ -7,7 +7,6 @@ from zipfile import BadZipFile
 import numpy as np
 
 from rerank.errors import RerankError
-from rerank.signals.trees import Trees as Trees
 
 FORMAT = 1
 

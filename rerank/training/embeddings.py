@@ -63,9 +63,10 @@ def minilm(texts: Sequence[str], *, quantised: bool = False) -> np.ndarray:
     options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", 0))
     weights = "onnx/model_quantized.onnx" if quantised else "onnx/model.onnx"
     session = runtime.InferenceSession(hub.hf_hub_download(MINILM, weights), options)
-    tokenizer = tokenizers.Tokenizer.from_file(hub.hf_hub_download(MINILM, "tokenizer.json")).compile()
-    limit = tokenizers.Truncation(max_length=256)
-    tokens = [each.ids for each in tokenizer.encode_batch(list(texts), padding=None, truncation=limit)]
+    tokenizer = tokenizers.Tokenizer.from_file(hub.hf_hub_download(MINILM, "tokenizer.json"))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(256)
+    tokens = [each.ids for each in tokenizer.encode_batch(list(texts))]
 
     def length(row: int) -> int:
         return len(tokens[row])

@@ -6,10 +6,11 @@ from statistics import fmean
 import numpy as np
 
 from rerank.formats import Source, error_at, read_records, record_text
-from rerank.formats.fields import find_field, record_number
+from rerank.formats.fields import find_field
 from rerank.signals.lexicon import LONGEST_EXPRESSION
 from rerank.signals.ratings import RATED
 from rerank.text.tokens import Tokens
+from rerank.training.scale import record_rating
 from rerank.training.trained import Trained
 
 _NAMES = {name: (name,) for name in RATED} | {
@@ -21,18 +22,14 @@ def read_word_ratings(
     source: Source, encoding: str = "utf-8", scale: tuple[float, float] = (1, 5)
 ) -> dict[str, dict[str, float]]:
     """For each rated quality, each entry's mean rating, from 1 to 5."""
-    worst, best = scale
     found: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for line, record in read_records(source, encoding=encoding):
         entry = _entry(record_text(record, ("word", "expression", "text"), source, line), source, line)
         for quality, names in _NAMES.items():
-            rating = record_number(record, names, source, line) if find_field(tuple(record), names) else None
-            if rating is None:
-                continue
-            if not min(scale) <= rating <= max(scale):
-                problem = f"the rating {rating:g} is off the scale of {worst:g} to {best:g}"
-                raise error_at(source, line, f"{problem}: mend it, or give the scale with --scale")
-            found[quality][entry].append(1 + 4 * (rating - worst) / (best - worst))
+            if find_field(tuple(record), names) and (
+                rating := record_rating(record, names, scale, source, line)
+            ):
+                found[quality][entry].append(rating)
     if not found:
         raise error_at(source, None, f"holds no ratings: give columns word and one of {', '.join(RATED)}")
     return {

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from rerank.signals.model_file import Trees
 from rerank.signals.readability.features import Features, features_of
 from rerank.signals.readability.layout import Layout
 from rerank.signals.readability.ngrams import ngram_scores
 from rerank.signals.readability.paper import paper_features
+from rerank.signals.trees import Trees
 from rerank.signals.words import Words
 from rerank.text.keys import KeyTable, keys_of_words
 

@@ -3,13 +3,14 @@
 import numpy as np
 
 from rerank.errors import RerankError
-from rerank.formats import Source, error_at, read_records, record_number, record_text
+from rerank.formats import Source, error_at, read_records, record_text
 from rerank.formats.fields import DOC_TEXTS, QUERY_IDS, find_field
 from rerank.signals.documents import ENCODER, LEARNED, DocumentModel, Windows
 from rerank.signals.encoder import Encoder
 from rerank.signals.models import Models
 from rerank.signals.words import Words
 from rerank.training.documents.model import fit_line, fit_model
+from rerank.training.scale import record_rating
 from rerank.training.trained import Trained
 from rerank.training.trees import out_of_fold
 
@@ -65,19 +66,11 @@ def _read(
     source: Source, encoding: str, scale: tuple[float, float], columns: tuple[str, ...]
 ) -> list[tuple[str, float, str]]:
     """Each rated text, with its rating from 1 to 5 and its group. A text with no group is its own."""
-    worst, best = scale
-    if worst == best:
-        raise error_at(source, None, "the scale's two ends are the same: give the worst rating and the best")
     rated = []
     for line, record in read_records(source, encoding=encoding):
         text = record_text(record, ("text", *DOC_TEXTS), source, line)
-        if (rating := record_number(record, columns, source, line)) is None:
+        if (rating := record_rating(record, columns, scale, source, line)) is None:
             continue
-        if not min(scale) <= rating <= max(scale):
-            problem = f"the rating {rating:g} is off the scale of {worst:g} to {best:g}"
-            raise error_at(source, line, f"{problem}: mend it, or give the scale with --scale")
         group = record.get(find_field(tuple(record), ("group", *QUERY_IDS)) or "")
-        rated.append(
-            (text, 1 + 4 * (rating - worst) / (best - worst), text if group in (None, "") else str(group))
-        )
+        rated.append((text, rating, text if group in (None, "") else str(group)))
     return rated

@@ -5,12 +5,13 @@ from typing import Self
 
 import numpy as np
 
-from rerank.formats import Source, error_at, read_records, record_number, record_text
+from rerank.formats import Source, error_at, read_records, record_text
 from rerank.formats.fields import QUERY_IDS, find_field
 from rerank.signals.models import Models
 from rerank.signals.readability import read_snippets
 from rerank.signals.words import Words
 from rerank.training.data import data_path
+from rerank.training.scale import record_rating
 
 FEWEST_SNIPPETS = 100
 FEWEST_GROUPS = 20
@@ -49,22 +50,15 @@ def research_snippets(models: Models) -> Rated:
 
 def read_rated(source: Source, models: Models, encoding: str, scale: tuple[float, float]) -> Rated:
     """Records of `text` and `readability`, grouped by `group`, a query's id or `query` if they have one."""
-    worst, best = scale
-    if worst == best:
-        raise error_at(source, None, "the scale's two ends are the same: give the worst rating and the best")
     rows = []
     for line, record in read_records(source, encoding=encoding):
         text = record_text(record, ("text", "snippet"), source, line)
-        rating = record_number(record, ("readability", "rating", "label", "score"), source, line)
+        rating = record_rating(record, ("readability", "rating", "label", "score"), scale, source, line)
         if rating is None:
             continue
-        if not min(scale) <= rating <= max(scale):
-            problem = f"the rating {rating:g} is off the scale of {worst:g} to {best:g}"
-            raise error_at(source, line, f"{problem}: mend it, or give the scale with --scale")
         query = record_text(record, "query", source, line) if "query" in record else ""
         group = record.get(find_field(tuple(record), ("group", *QUERY_IDS)) or "")
-        label = 1 + 4 * (rating - worst) / (best - worst)
-        rows.append((query, text, label, query or text if group in (None, "") else str(group), True))
+        rows.append((query, text, rating, query or text if group in (None, "") else str(group), True))
 
     rated = _scorable(rows, models)
     groups = len(set(rated.groups))

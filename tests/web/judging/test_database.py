@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-FORMAT_1 = Path(__file__).parent / "format-1.db"
+FORMAT_1 = Path(__file__).parents[2] / "stored/format-1/judgments.db"
 
 
 @pytest.fixture
