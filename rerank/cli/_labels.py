@@ -68,7 +68,7 @@ judged = options.group(
         "--labels",
         multiple=True,
         metavar="[NAME=]FILE",
-        help="Judged labels; concreteness unless named. Repeat for more labels, or one name for more judges.",
+        help="Judged labels; concreteness unless named. Repeat for more labels or more judges.",
     ),
     rel_threshold=click.option(
         "--rel-threshold", default=1, help="The lowest relevant grade. TREC DL uses 2."

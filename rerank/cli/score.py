@@ -56,7 +56,7 @@ def scoring(key: str) -> options.Decorator:
             from rerank.signals.scorer import Scorer
             from rerank.text.batches import batches
 
-            refuse_overwriting(output, file, *(more["first_stage"].inputs if "first_stage" in more else ()))
+            refuse_overwriting(output, file, *map(more.get, ("folder", "run_file", "collection", "signals")))
             rows, score = describe(Scorer(models), texts, file, **more)
             shards = batches(options.progress(rows, "texts") if file else rows, lambda row: len(row[1]))
             job = [describe.__name__, models.identity, more.get("explain")]

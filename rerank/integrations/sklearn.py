@@ -12,7 +12,7 @@ from rerank.signals.scorer import Columns, Scorer
 
 class _Signals(TransformerMixin, BaseEstimator):
     _names: tuple[str, ...]
-    _inputs = ("text",)
+    _inputs: tuple[str, ...] = ("text",)
 
     def __init__(self, models: str | None = None) -> None:
         """`models` is a folder, as `--models` takes."""

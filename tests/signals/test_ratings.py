@@ -20,8 +20,7 @@ def test_a_users_ratings_lie_over_the_lexicon(rated):
 
 def test_they_reach_documents_and_outdate_stored_signals(rated, sample_index):
     assert Scorer(rated).documents(["The blorfness."])["concreteness_avg"].tolist() == [4.5]
-    hit = Searcher(sample_index, Reranker(models=rated)).search("disease")[0]
-    fresh, shipped = (
-        Scorer(models).documents([hit.document.contents])["concreteness"][0] for models in (rated, None)
-    )
-    assert hit.signals["concreteness"] == fresh != shipped
+    hits = Searcher(sample_index, Reranker(models=rated)).search("disease")
+    texts = [hit.document.contents for hit in hits]
+    fresh, shipped = (Scorer(models).documents(texts)["concreteness"].tolist() for models in (rated, None))
+    assert [hit.signals["concreteness"] for hit in hits] == fresh != shipped
