@@ -22,7 +22,7 @@ from eval import snippet_data
 from rerank.formats import read_records
 from rerank.signals.model_file import read_model
 from rerank.signals.models import Models, shipped_models
-from rerank.signals.readability import faults, read_snippets, readability
+from rerank.signals.readability import read_snippets, readability, readability_and_faults
 from rerank.snippets.writer import write_snippets
 from rerank.training.data import data_path
 from rerank.training.snippets import predict
@@ -85,7 +85,7 @@ def model() -> None:
         f"  {len(again):,} real ones, second judge: {pd.Series(second_scores).corr(pd.Series(again.labels)):.3f}"
     )
 
-    rows["fault"] = [each or ("none",) for each in faults(*rated.read(models), models)]
+    rows["fault"] = [each or ("none",) for each in readability_and_faults(*rated.read(models), models)[1]]
     print(
         "\nLabels by fault\n",
         rows.explode("fault").groupby("fault").label.agg(["size", "mean"]).sort_values("mean").round(2),

@@ -1,4 +1,4 @@
-"""The choice between this machine's threads and a Dask cluster."""
+"""The choice between this machine's cores and a Dask cluster."""
 
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
@@ -16,9 +16,9 @@ def mapper(
     scheduler: str | None, threads: int, output: str | None, job: object
 ) -> AbstractContextManager["Mapper"]:
     if not scheduler:
-        from rerank.text.batches import in_threads
+        from rerank.text.batches import in_processes
 
-        return nullcontext(partial(in_threads, threads=threads))
+        return nullcontext(partial(in_processes, processes=threads))
     if not output:
         raise click.UsageError("--scheduler needs --output FILE, beside which finished shards are kept")
     from rerank.integrations.dask import on_cluster

@@ -158,17 +158,18 @@ def queries(
     collection, run = first_stage.open(encoding)
     if collection is None:
         return topics.items(), scorer.queries
-    import numpy as np
-
     from rerank.evaluation.predictors import result_concreteness
 
     rows = zip(
         topics, topics.values(), result_concreteness(topics, collection, run, scorer.models), strict=True
     )
-    return (
-        rows,
-        lambda words, results: scorer.queries(words) | {"result_concreteness": np.array(results, float)},
-    )
+    return rows, partial(_with_results, scorer)
+
+
+def _with_results(scorer: "Scorer", queries: tuple[str, ...], results: tuple[float, ...]) -> "Columns":
+    import numpy as np
+
+    return scorer.queries(queries) | {"result_concreteness": np.array(results, float)}
 
 
 @scoring("id")

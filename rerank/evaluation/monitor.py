@@ -15,7 +15,7 @@ from rerank.evaluation.comparison import holm
 from rerank.evaluation.monitor_logs import Logged
 from rerank.evaluation.monitor_statistics import FEWEST_CLUSTERS, Totals, clusters_of, drop_between
 from rerank.signals.models import Models, shipped_models
-from rerank.signals.readability import faults, read_snippets, readability, without_markup
+from rerank.signals.readability import read_snippets, readability_and_faults, without_markup
 from rerank.text.batches import batches
 
 MOST_DAYS = 20_000
@@ -157,7 +157,7 @@ def _tally(logged: Iterable[Logged], worst: int, models: Models) -> tuple[_Talli
     queryless = 0
     for batch in batches(logged, lambda row: len(row.text) + len(row.query)):
         words, is_hit = read_snippets([row.query for row in batch], [row.text for row in batch], models)
-        scores, found = readability(words, is_hit, models), faults(words, is_hit, models)
+        scores, found = readability_and_faults(words, is_hit, models)
         clusters = clusters_of(
             " ".join((row.query or row.group or row.text).casefold().split()) for row in batch
         )

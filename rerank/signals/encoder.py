@@ -70,7 +70,9 @@ def entries_mark(lexicon: Lexicon) -> np.ndarray:
 
 def exact_product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """BLAS adds in an order that depends on the batch. On this grid no sum rounds, so order cannot matter."""
-    return np.rint(left * 2.0**16, dtype=np.float64) @ np.rint(right * 2.0**16, dtype=np.float64) * 2.0**-32
+    left, right = (np.rint(each * 2.0**16, dtype=np.float64) for each in (left, right))
+    # In blocks too small for BLAS to wake its threads, which would spin on every core.
+    return np.concatenate([left[row : row + 64] @ right for row in range(0, len(left) or 1, 64)]) * 2.0**-32
 
 
 class Encoder:

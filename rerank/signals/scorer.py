@@ -8,8 +8,7 @@ from rerank.errors import RerankError
 from rerank.signals.documents import document_signals
 from rerank.signals.explain import Explanation, explain
 from rerank.signals.models import Models, shipped_models
-from rerank.signals.readability import faults as faults_of
-from rerank.signals.readability import read_snippets, readability
+from rerank.signals.readability import read_snippets, readability, readability_and_faults
 from rerank.signals.words import Words
 from rerank.text import ragged
 from rerank.text.batches import batches, checked_texts
@@ -56,8 +55,10 @@ class Scorer:
 
         def score(pairs: list[tuple[str, str]]) -> Columns:
             read = read_snippets([query for query, _ in pairs], [text for _, text in pairs], self.models)
-            named = {"faults": np.fromiter(faults_of(*read, self.models), object)} if faults else {}
-            return {"readability": readability(*read, self.models)} | named
+            if not faults:
+                return {"readability": readability(*read, self.models)}
+            scores, names = readability_and_faults(*read, self.models)
+            return {"readability": scores, "faults": np.fromiter(names, object)}
 
         pairs = zip(checked_texts(queries), checked_texts(texts), strict=True)
         return _join([score(part) for part in list(batches(pairs, lambda pair: len(pair[1]))) or [[]]])

@@ -10,7 +10,7 @@ import numpy as np
 from rerank.errors import RerankError
 from rerank.signals.matching import QueryTerms
 from rerank.signals.models import Models, shipped_models
-from rerank.signals.readability import faults, readability
+from rerank.signals.readability import readability_and_faults
 from rerank.signals.words import Words
 from rerank.snippets.extracts import BUDGET
 from rerank.snippets.places import SENTENCE, Places
@@ -61,21 +61,16 @@ def _write(terms: QueryTerms, texts: list[str], models: Models, budget: int) -> 
         for text, where, each in zip(texts, places, shortlists, strict=True)
         for quote in each
     ]
-    scores = readability(*_read([draft for draft, _ in drafts], terms, models), models)
+    # A quotation is plain text: a tag in it is shown as it stands, so it is scored as it stands.
+    read = Words.of([draft for draft, _ in drafts], models.lexicon)
+    scores, faults = readability_and_faults(read, terms.match(read) >= 0, models)
     points = np.nan_to_num(scores) + [quote.worth for quote in quotes]
     chosen = ragged.first_best(points, ragged.offsets_of(ragged.lengths_of(shortlists))).tolist()
 
-    found = faults(*_read([drafts[best][0] for best in chosen], terms, models), models)
-    for where, best, named in zip(places, chosen, found, strict=True):
+    for where, best in zip(places, chosen, strict=True):
         (text, moves), score = drafts[best], float(scores[best])
         matches = tuple(_matches(where, quotes[best], moves))
-        yield Snippet(text, matches, None if math.isnan(score) else score, named)
-
-
-def _read(snippets: list[str], terms: QueryTerms, models: Models) -> tuple[Words, np.ndarray]:
-    """A quotation is plain text: a tag in it is shown as it stands, so it is scored as it stands."""
-    words = Words.of(snippets, models.lexicon)
-    return words, terms.match(words) >= 0
+        yield Snippet(text, matches, None if math.isnan(score) else score, faults[best])
 
 
 def _quoted(text: str, places: Places, quote: Quote, budget: int) -> tuple[str, list[tuple[int, int]]]:

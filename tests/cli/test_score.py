@@ -53,3 +53,10 @@ def test_result_concreteness_is_the_mean_of_the_first_stages_top_ten(cli, tmp_pa
 
 def test_a_query_that_finds_nothing_has_no_result_concreteness(cli, sample_index):
     assert scored(cli, "queries", "blorfness", "--index", sample_index)[0]["result_concreteness"] is None
+
+
+def test_a_long_job_gives_the_same_bytes_in_processes(cli, sample, monkeypatch):
+    monkeypatch.setattr("rerank.text.batches.CHARACTERS", 1000)  # About 50 batches.
+    arguments = ("score", "documents", "--input", sample / "corpus.jsonl", "--threads")
+    alone = cli(*arguments, 1).stdout
+    assert alone.count("\n") == 156 and cli(*arguments, 2).stdout == alone

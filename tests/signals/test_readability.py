@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from rerank.signals.formulas import formulas
 from rerank.signals.models import Models, shipped_models
-from rerank.signals.readability import faults, paper_features, read_snippets, readability
+from rerank.signals.readability import paper_features, read_snippets, readability, readability_and_faults
 from rerank.signals.words import Words
 
 DEFAULT, KANUNGO = shipped_models(), Models("kanungo")
@@ -42,6 +42,10 @@ FAULTY = {
 
 def read(texts, query="butter"):
     return read_snippets([query] * len(texts), texts, DEFAULT)
+
+
+def faults(*arguments):
+    return readability_and_faults(*arguments)[1]
 
 
 def scores(texts, models=DEFAULT):

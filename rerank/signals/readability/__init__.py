@@ -3,24 +3,26 @@
 import numpy as np
 
 from rerank.signals.models import Models
-from rerank.signals.readability.features import features_of
-from rerank.signals.readability.layout import Layout
 from rerank.signals.readability.markup import read_snippets, without_markup
-from rerank.signals.readability.model import readability_model
+from rerank.signals.readability.model import Measured, measure, readability_model
 from rerank.signals.readability.naming import name_faults
 from rerank.signals.readability.paper import paper_features
 from rerank.signals.words import Words
 
-__all__ = ["faults", "paper_features", "read_snippets", "readability", "without_markup"]
+__all__ = ["paper_features", "read_snippets", "readability", "readability_and_faults", "without_markup"]
 
 
-def readability(words: Words, is_hit: np.ndarray, models: Models) -> np.ndarray:
+def readability(
+    words: Words, is_hit: np.ndarray, models: Models, measured: Measured | None = None
+) -> np.ndarray:
     """Each snippet's score, or NaN if it has nothing to score. `is_hit` marks the query's words."""
-    scores = models.load("readability", readability_model).predict(words, is_hit)
+    scores = models.load("readability", readability_model).predict(words, is_hit, measured)
     return np.where(words.scorable, scores.clip(1, 5), np.nan)
 
 
-def faults(words: Words, is_hit: np.ndarray, models: Models) -> list[tuple[str, ...]]:
-    """The names of each snippet's faults."""
-    openers = models.load("readability", readability_model).openers
-    return name_faults(features_of(Layout(words, is_hit), openers), words.scorable)
+def readability_and_faults(
+    words: Words, is_hit: np.ndarray, models: Models
+) -> tuple[np.ndarray, list[tuple[str, ...]]]:
+    """The scores, and the names of each snippet's faults, from one reading."""
+    measured = measure(words, is_hit, models.load("readability", readability_model).openers)
+    return readability(words, is_hit, models, measured), name_faults(measured[1], words.scorable)

@@ -13,6 +13,14 @@ from rerank.text.keys import KeyTable, keys_of_words
 NGRAM_UNIT = 2.0**-13
 """N-gram weights are stored as whole multiples of this."""
 
+type Measured = tuple[Layout, Features]
+
+
+def measure(words: Words, is_hit: np.ndarray, openers: KeyTable) -> Measured:
+    """What both the default model and the names of faults start from."""
+    layout = Layout(words, is_hit)
+    return layout, features_of(layout, openers)
+
 
 class PaperModel:
     """Boosted trees over the paper's 13 features."""
@@ -21,7 +29,7 @@ class PaperModel:
         self.trees = Trees(arrays["trees"])
         self.openers = opener_table(arrays["openers"])
 
-    def predict(self, words: Words, is_hit: np.ndarray) -> np.ndarray:
+    def predict(self, words: Words, is_hit: np.ndarray, measured: Measured | None = None) -> np.ndarray:
         return self.trees.predict(paper_features(words, is_hit))
 
 
@@ -48,9 +56,8 @@ class DefaultModel:
         self.linear, self.trees = LinearModel(arrays), Trees(arrays["trees"])
         self.openers = opener_table(arrays["openers"])
 
-    def predict(self, words: Words, is_hit: np.ndarray) -> np.ndarray:
-        layout = Layout(words, is_hit)
-        features = features_of(layout, self.openers)
+    def predict(self, words: Words, is_hit: np.ndarray, measured: Measured | None = None) -> np.ndarray:
+        layout, features = measured or measure(words, is_hit, self.openers)
         linear = self.linear.predict(layout, features)
         return linear + self.trees.predict(features | {"linear": linear})
 
