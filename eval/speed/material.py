@@ -59,6 +59,12 @@ def index(name: str) -> Path:
     folder = FOLDER / f"{name}.{Models().identity}.index"
     if not folder.exists():
         build_index(collection(name), folder)
+    for path in filter(
+        Path.is_file, folder.rglob("*")
+    ):  # Into the page cache, so that neither side times the disk.
+        with path.open("rb") as file:
+            while file.read(1 << 20):
+                pass
     return folder
 
 

@@ -102,8 +102,12 @@ def textstat_snippets() -> float:
 
 
 def one_document(megabytes: str) -> float:
-    scorer, text = rerank.Scorer(), "\n\n".join(material.texts("articles", 2000))
-    return each(lambda size: scorer.documents([text[:size]]), [1000, int(megabytes) * 1_000_000], 1)
+    scorer, text, size = (
+        rerank.Scorer(),
+        "\n\n".join(material.texts("articles", 7000)),
+        int(megabytes) * 10**6,
+    )
+    return each(lambda start: scorer.documents([text[start : start + size]]), range(0, 4 * 10**7, size), 1)
 
 
 def pyserini_index(collection: str, folder: str) -> None:

@@ -1,8 +1,7 @@
 """`rerank score`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial, wraps
-from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -61,20 +60,25 @@ def scoring(key: str) -> options.Decorator:
             shards = batches(options.progress(rows, "texts") if file else rows, lambda row: len(row[1]))
             job = [describe.__name__, models.identity, more.get("explain")]
             with _cluster.mapper(scheduler, threads, output, job) as mapper:
-                write_records(output, chain.from_iterable(mapper(partial(_records, key, score), shards)))
+                write_records(output, _records(mapper(partial(_scored, key, score), shards)))
 
         return run
 
     return decorate
 
 
-def _records(key: str, score: Callable[..., "Columns"], rows: Rows) -> list[dict[str, Any]]:
+def _scored(key: str, score: Callable[..., "Columns"], rows: Rows) -> dict[str, Iterable]:
+    """By column, which passes between processes far faster than by record."""
     keys, *texts = zip(*rows, strict=True)
-    columns = score(*texts)
-    values = (
-        each.round(4).tolist() if each.dtype.kind == "f" else each.tolist() for each in columns.values()
-    )
-    return list(map(dict, map(partial(zip, [key, *columns]), zip(keys, *values, strict=True))))
+    rounded = {
+        name: each.round(4) if each.dtype.kind == "f" else each for name, each in score(*texts).items()
+    }
+    return {key: keys} | {name: each.tolist() for name, each in rounded.items()}
+
+
+def _records(shards: Iterable[dict[str, Iterable]]) -> Iterator[dict[str, Any]]:
+    for columns in shards:
+        yield from map(dict, map(partial(zip, list(columns)), zip(*columns.values(), strict=True)))
 
 
 def _numbered(texts: Iterable[str]) -> list[tuple[str, str]]:
