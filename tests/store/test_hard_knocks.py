@@ -19,7 +19,8 @@ OLD, NEW = [Document("old", "A cat.")], [Document("new", "A cat.")]
 
 # Sends itself a signal just before its nth operation on a file.
 WRITER = """
-import os, sys
+import os, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts with it ignored.
 from pathlib import Path
 from rerank.store.folders import writing_folder
 import filelock
@@ -38,7 +39,8 @@ os._exit(0)
 """
 
 REBUILD = """
-import os, resource, sys, rerank
+import os, resource, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
 from rerank.cli import main
 if sys.argv[1] == "full":
     resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[2]),) * 2)
