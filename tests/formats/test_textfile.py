@@ -43,7 +43,7 @@ def test_utf16_is_refused_until_named(file, encoding):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (gzip.compress(b"word\n" * 999)[:-9], "cut short"),
+        (gzip.compress(b"word\n" * 999, mtime=0)[:-9], "cut short"),
         (b"PK\x03\x04...", "save it as CSV"),
         (b"%PDF-1", "PDF"),
     ],
