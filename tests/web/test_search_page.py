@@ -63,7 +63,7 @@ def test_awkward_documents_stay_text_at_phone_width(visit, awkward_api, awkward)
     page.locator(".switch").get_by_text("BM25").click()
     for id in ("digits", "../a/b?c=%20#&"):
         page.locator("#first").get_by_role("button", name=id).click()
-        expect(page.locator("#document .text")).to_have_text(awkward[id].text)
+        expect(page.locator("#document .text")).to_have_text([awkward[id].text])
         page.keyboard.press("Escape")
 
 
