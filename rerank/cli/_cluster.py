@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
+    from rerank.signals.models import Models
     from rerank.text.batches import Mapper
 
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run by shard on this Dask scheduler.")
 
 
 def mapper(
-    scheduler: str | None, threads: int, output: str | None, job: object
+    scheduler: str | None, threads: int, output: str | None, models: "Models", *job: object
 ) -> AbstractContextManager["Mapper"]:
     if not scheduler:
         from rerank.text.batches import in_processes
@@ -23,4 +24,4 @@ def mapper(
         raise click.UsageError("--scheduler needs --output FILE, beside which finished shards are kept")
     from rerank.integrations.dask import on_cluster
 
-    return on_cluster(scheduler, output, job)
+    return on_cluster(scheduler, output, [models.identity, *job])

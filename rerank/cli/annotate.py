@@ -24,7 +24,7 @@ def command(folder: str, output: str | None, models: "Models", threads: int, sch
     """Add signals to an index that Pyserini built, or renew them."""
     from rerank.retrieval.annotation import annotate
 
-    with _cluster.mapper(scheduler, threads, output or folder, ["annotate", models.identity]) as mapper:
+    with _cluster.mapper(scheduler, threads, output or folder, models, "annotate") as mapper:
         count = annotate(
             folder, output, models=models, mapper=mapper, progress=partial(options.progress, unit="documents")
         )

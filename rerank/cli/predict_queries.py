@@ -8,6 +8,7 @@ import click
 
 from rerank.cli import _options as options
 from rerank.cli._first_stage import FirstStage, first_stage
+from rerank.cli._labels import ends
 
 if TYPE_CHECKING:
     from rerank.evaluation import Scale
@@ -17,7 +18,7 @@ def _scale(text: str) -> "Scale":
     from rerank.evaluation import Scale
 
     try:
-        worst, best = map(float, text.split(":"))
+        worst, best = ends(text)
     except ValueError:
         raise ValueError("write it like 0:3") from None
     return Scale(worst, best)

@@ -58,8 +58,8 @@ def scoring(key: str) -> options.Decorator:
             refuse_overwriting(output, file, *map(more.get, ("folder", "run_file", "collection", "signals")))
             rows, score = describe(Scorer(models), texts, file, **more)
             shards = batches(options.progress(rows, "texts") if file else rows, lambda row: len(row[1]))
-            job = [describe.__name__, models.identity, more.get("explain")]
-            with _cluster.mapper(scheduler, threads, output, job) as mapper:
+            job = describe.__name__, more.get("explain")
+            with _cluster.mapper(scheduler, threads, output, models, *job) as mapper:
                 write_records(output, _records(mapper(partial(_scored, key, score), shards)))
 
         return run

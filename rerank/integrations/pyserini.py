@@ -8,7 +8,6 @@ import numpy as np
 
 from rerank.errors import RerankError
 from rerank.formats import Document
-from rerank.ranking.blend import SAMPLE
 from rerank.ranking.reranker import Reranker
 from rerank.ranking.rescoring import rows_of
 from rerank.ranking.results import Hit, Ranking
@@ -68,9 +67,7 @@ class RerankingSearcher:
     def search(self, q: str, k: int = 10, *arguments: Any, **options: Any) -> list[ScoredDoc]:
         if not isinstance(q, str):
             raise RerankError("reranking needs the query's words: search, then call rerank(words, hits)")
-        wanted = max(k, self.reranker.depth, SAMPLE) if self.reranker.depth else k
-        if k < 1:
-            raise RerankError(f"ask for at least one hit, not {k}")
+        wanted = self.reranker.first_stage_hits(k)
         if self._bulk and not (arguments or options) and self._is_plain():
             found = self._bulk.search(q, wanted, like=self.searcher.object)
             return self._listed(self.reranker.rerank(q, self._bulk.index.source, *found).top(k))

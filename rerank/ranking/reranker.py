@@ -88,6 +88,12 @@ class Reranker:
         adaptive = {"adaptive": self.adaptive} if self.adaptive else {}
         return {"relevance": self.relevance, **self._options, **self.weights, **adaptive, "depth": self.depth}
 
+    def first_stage_hits(self, k: int) -> int:
+        """How many hits to retrieve in order to give the best k."""
+        if k < 1:
+            raise RerankError(f"ask for at least one hit, not {k}")
+        return max(k, self.depth, SAMPLE) if self.depth else k
+
     def rank(
         self,
         query: str,

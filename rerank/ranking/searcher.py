@@ -66,10 +66,10 @@ class Searcher:
 
     def _retrieve(self, query: str, k: int, reranker: Reranker) -> tuple[Found, list[str]]:
         """The first stage's rows and scores, and the terms that were added to the query."""
-        if k < 1:
-            raise RerankError(f"ask for at least one hit, not {k}")
+        wanted = reranker.first_stage_hits(k)
         checked_texts([query])
-        wanted = max(k, reranker.depth, SAMPLE) if reranker.depth or self.expand else k
+        if self.expand:
+            wanted = max(wanted, SAMPLE)
         found = self._first_stage.search(query, wanted)
         terms = suggest_terms(reranker.rerank(query, self.index.source, *found)) if self.expand else []
         if terms:

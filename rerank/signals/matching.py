@@ -6,7 +6,6 @@ import numpy as np
 
 from rerank.signals.lexicon import Lexicon
 from rerank.signals.words import Words
-from rerank.text import ragged
 from rerank.text.keys import KeyTable, combine, keys_of_words
 from rerank.text.stems import LUCENE_STOP_WORDS
 
@@ -39,7 +38,7 @@ class QueryTerms:
         if query_of_text is None:
             queries = np.zeros(1, np.uint64)
         else:
-            queries = query_of_text.astype(np.uint64)[ragged.owners(words.tokens.offsets)]
+            queries = query_of_text.astype(np.uint64)[words.tokens.text]
         terms = self._table.find(combine(words.stems, queries))
         # A query for "beings" must not match "be".
         hits = np.flatnonzero(terms >= 0)
