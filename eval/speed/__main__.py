@@ -1,6 +1,6 @@
 """Times each job beside its peer, on one core unless stated.
 
-python -m eval.speed [search] [pages] [scoring] [indexing] [evaluating] [cold] [growth] [interfaces]
+python -m eval.speed [search] [pages] [scoring] [indexing] [evaluating] [cold] [growth] [threads] [interfaces]
 """
 
 import shutil
@@ -10,37 +10,36 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from eval.speed import material, runs
-from eval.speed.timing import Taken, command, side
+from eval.speed.timing import Taken, commands, sides
 
 type Rows = Iterator[tuple[str, Taken, Taken, float]]
 """The work, our time, the peer's time, and how many times as fast we aim to be."""
 
+RERANK = ["-m", "rerank"]
+
 
 def search(scratch: Path) -> Rows:
-    for name, goals in {
-        "passages": {"first-stage": 2, "learned": 1.5},
-        "million": {"first-stage": 1.5},
-    }.items():
-        material.index(name)
-        peer = side("pyserini_search", name)
-        for relevance, goal in goals.items():
-            yield f"1,000 hits, {name}, {relevance}", side("our_search", name, relevance), peer, goal
-        if name == "passages":
-            yield (
-                "the same through a wrapped LuceneSearcher",
-                side("pyserini_search", name, "wrapped"),
-                peer,
-                1.5,
-            )
+    material.index("passages")
+    peer, first_stage, learned, wrapped = sides(
+        ["pyserini_search", "passages"],
+        ["our_search", "passages", "first-stage"],
+        ["our_search", "passages", "learned"],
+        ["pyserini_search", "passages", "wrapped"],
+    )
+    yield "1,000 hits, passages, first-stage", first_stage, peer, 2
+    yield "the same, learned", learned, peer, 1.5
+    yield "the same through a wrapped LuceneSearcher", wrapped, peer, 1.5
+    material.index("million")
+    both = sides(["our_search", "million", "first-stage"], ["pyserini_search", "million"])
+    yield "1,000 hits, a million, first-stage", *both, 1.5
 
 
 def pages(scratch: Path) -> Rows:
-    for name, count in {"passages": 100, "articles": 15}.items():
+    for name, count in {"passages": 200, "articles": 20}.items():
         material.index(name)
         yield (
             f"top 10 with snippets, {name}",
-            side("our_page", name, count),
-            side("glued_page", name, count),
+            *sides(["our_page", name, count], ["glued_page", name, count]),
             30,
         )
 
@@ -48,60 +47,77 @@ def pages(scratch: Path) -> Rows:
 def scoring(scratch: Path) -> Rows:
     for name, count in {"trec": 10_000, "articles": 600}.items():
         material.collection(name)
-        sides = (side(work, name, count) for work in ("our_documents", "wordtangible_documents"))
-        yield f"all document signals, {name}", *sides, 30
-    yield "snippet readability", side("our_snippets"), side("textstat_snippets"), 2
+        both = sides(["our_documents", name, count], ["wordtangible_documents", name, count])
+        yield f"all document signals, {name}", *both, 30
+    yield "snippet readability", *sides(["our_snippets"], ["textstat_snippets"]), 2
 
 
 def indexing(scratch: Path) -> Rows:
     for name in ("passages", "articles"):
         collection = material.collection(name)
-        ours = command(
-            "-m", "rerank", "index", "--input", collection, "--index", scratch / name, "--threads", 2, cores=2
-        )
-        peer = command(
-            "-m", "eval.speed.sides", "pyserini_index", collection, scratch / f"{name}-peer", cores=2
-        )
-        yield f"index {name}, two cores", ours, peer, 1 / 2
+        ours = [
+            *RERANK,
+            "index",
+            "--input",
+            collection,
+            "--index",
+            scratch / name,
+            "--threads",
+            2,
+            "--overwrite",
+        ]
+        peer = ["-m", "eval.speed.sides", "pyserini_index", collection, scratch / f"{name}-peer"]
+        yield f"index {name}, two cores", *commands(ours, peer, cores=2), 1 / 2
 
 
 def evaluating(scratch: Path) -> Rows:
     run, qrels = runs.write(scratch)
-    ours = command("-m", "rerank", "eval", run, "--qrels", qrels, repeats=2)
-    peer = command("-m", "ir_measures", qrels, run, "AP nDCG@10 Judged@10", repeats=2)
-    yield "eval, a million lines", ours, peer, 1 / 1.25
+    ours, peer = (
+        [*RERANK, "eval", run, "--qrels", qrels],
+        ["-m", "ir_measures", qrels, run, "AP nDCG@10 Judged@10"],
+    )
+    yield "eval, a million lines", *commands(ours, peer), 1 / 1.25
 
 
 def cold(scratch: Path) -> Rows:
-    ours = command("-m", "rerank", "score", "documents", "one text", repeats=5)
-    yield "cold score", ours, command("-c", "import numpy, lightgbm", repeats=5), 1 / 1.5
+    ours = [*RERANK, "score", "documents", "one text"]
+    yield "cold score", *commands(ours, ["-c", "import numpy, lightgbm"]), 1 / 1.5
     index, query = material.index("passages"), "copper penny"
     peer = f"from eval.peers import *; print([h.docid for h in pyserini_searcher()('{index}').search('{query}')])"
-    ours = command("-m", "rerank", "search", "--index", index, query, repeats=3)
-    yield "cold search", ours, command("-c", peer, repeats=3), 1 / 1.5
+    yield "cold search", *commands([*RERANK, "search", "--index", index, query], ["-c", peer]), 1 / 1.5
 
 
 def growth(scratch: Path) -> Rows:
-    """Here the peer is the same job on a tenth of the input, or in one thread."""
-
-    def run(job: str, name: str, threads: int = 2) -> Taken:
-        index, collection = scratch / name, material.collection(name)
-        arguments = {
-            "index": ["index", "--input", collection, "--index", index],
-            "annotate": ["annotate", "--index", index],
-            "score": ["score", "documents", "--input", collection, "--output", scratch / "scores.jsonl"],
-        }
-        return command("-m", "rerank", *arguments[job], "--threads", threads, cores=2)
-
-    for job in ("index", "annotate", "score"):
-        million = run(job, "million")
-        yield f"{job} a million against 100,000, two cores", million, run(job, "tenth"), 1 / 12
-    yield "score a million, two threads against one", million, run("score", "million", threads=1), 1.6
-    yield "a document of 10 MB against 1 MB", side("one_document", 10), side("one_document", 1), 1 / 12
+    """Here the peer is the same job on a tenth of the input."""
+    for job, repeats in {"index": 1, "annotate": 1, "score": 3}.items():
+        lines = (_job(job, name, scratch, threads=2) for name in ("million", "tenth"))
+        yield (
+            f"{job} a million against 100,000, two cores",
+            *commands(*lines, cores=2, repeats=repeats),
+            1 / 12,
+        )
+    yield "a document of 10 MB against 1 MB", *sides(["one_document", 10], ["one_document", 1]), 1 / 12
     for part, files in {"store": "signals/*", "Lucene index": "_*", "input": ""}.items():
         paths = (scratch / "million").glob(files) if files else [material.collection("million")]
         print(f"  a million passages, {part}: {sum(path.stat().st_size for path in paths) / 1e6:,.0f} MB")
     shutil.rmtree(scratch / "million")
+
+
+def threads(scratch: Path) -> Rows:
+    """Here the peer is the same job in one thread."""
+    for name in ("tenth", "million"):
+        lines = (_job("score", name, scratch, threads) for threads in (2, 1))
+        yield f"score {name}, two threads against one", *commands(*lines, cores=2), 1.6
+
+
+def _job(job: str, name: str, scratch: Path, threads: int) -> list[object]:
+    index, collection = scratch / name, material.collection(name)
+    arguments = {
+        "index": ["index", "--input", collection, "--index", index],
+        "annotate": ["annotate", "--index", index],
+        "score": ["score", "documents", "--input", collection, "--output", scratch / "scores.jsonl"],
+    }
+    return [*RERANK, *arguments[job], "--threads", threads]
 
 
 def shown(taken: Taken) -> str:
@@ -110,7 +126,9 @@ def shown(taken: Taken) -> str:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (search, pages, scoring, indexing, evaluating, cold, growth)}
+    parts = {
+        part.__name__: part for part in (search, pages, scoring, indexing, evaluating, cold, growth, threads)
+    }
     names = sys.argv[1:] or [*parts, "interfaces"]
     print(f"{'work':46}{'ours':>19}{'peer':>19}{'as fast':>10}{'goal':>8}")
     for name in names:

@@ -13,7 +13,7 @@ import pandas as pd
 import rerank
 from eval.servers import started
 from eval.speed import material
-from eval.speed.timing import command
+from eval.speed.timing import commands
 from rerank.formats import write_records
 from rerank.integrations import pyterrier
 
@@ -52,9 +52,9 @@ def jobs(scratch: Path) -> Iterator[dict[str, tuple[list, dict[str, Work]]]]:
         return scratch / name
 
     def cold(*arguments: object) -> float:
-        return command(
-            "-m", "rerank", *arguments, "--output", scratch / "output", "--threads", 1, repeats=2
-        ).seconds
+        return commands(["-m", "rerank", *arguments, "--output", scratch / "output", "--threads", 1])[
+            0
+        ].seconds
 
     def rescore(some: list[str]) -> float:
         run = lines("run", [f"0 Q0 {number} {number + 1} {-number} x" for number in range(len(some))])

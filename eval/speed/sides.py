@@ -10,6 +10,7 @@ from typing import Any
 import rerank
 from eval.peers import pyserini_searcher, text_peers
 from eval.speed import material
+from eval.speed.timing import TURNS, wait_for_turn
 from rerank.retrieval.jvm import java
 
 
@@ -17,10 +18,15 @@ def each(work: Callable[[Any], object], items: Sequence, warm: int) -> float:
     """The first items only warm up, so that no item is met twice."""
     for item in items[:warm]:
         work(item)
-    start = time.perf_counter()
-    for item in items[warm:]:
-        work(item)
-    return (time.perf_counter() - start) / (len(items) - warm)
+    seconds = 0.0
+    for turn in range(TURNS):
+        wait_for_turn()
+        start = time.perf_counter()
+        for item in items[warm + turn :: TURNS]:
+            work(item)
+        seconds += time.perf_counter() - start
+    wait_for_turn()
+    return seconds / (len(items) - warm)
 
 
 def at_once(work: Callable[[Any], object], items: Sequence, warm: int) -> float:

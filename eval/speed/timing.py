@@ -1,15 +1,20 @@
-"""Runs one side of a comparison in a process of its own, on a set number of cores."""
+"""Runs the sides of a comparison in processes of their own. They take turns, so a slow minute slows them all."""
 
 import os
 import re
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from statistics import median_low
 from tempfile import TemporaryFile
 from threading import Thread
 from typing import NamedTuple
+
+TURNS = 10
+_WAITING = "waiting"
 
 
 class Taken(NamedTuple):
@@ -18,31 +23,54 @@ class Taken(NamedTuple):
     """The peak, without files mapped into memory."""
 
 
-def command(*arguments: object, cores: int = 1, repeats: int = 1) -> Taken:
-    """The best time of `python ARGUMENTS`, from a cold start."""
-    return min(_run(arguments, cores)[0] for _ in range(repeats))
+def commands(*lines: Sequence[object], cores: int = 1, repeats: int = 3) -> list[Taken]:
+    """The median time of each `python LINE`, from a cold start."""
+    rounds = [[_Process(line, cores).finish()[0] for line in lines] for _ in range(repeats)]
+    return [median_low(times) for times in zip(*rounds, strict=True)]
 
 
-def side(name: str, *arguments: object, cores: int = 1) -> Taken:
-    """The time that a function of eval.speed.sides reports for one item, once warm."""
-    taken, output = _run(("-m", "eval.speed.sides", name, *arguments), cores)
-    return Taken(float(output.split()[-1]), taken.megabytes)
+def sides(*calls: Sequence[object]) -> list[Taken]:
+    """The time for one item, once warm, that each call of a function of eval.speed.sides reports."""
+    processes = [_Process(["-m", "eval.speed.sides", *call], cores=1).until_it_waits() for call in calls]
+    for _ in range(TURNS):
+        for process in processes:
+            process.take_turn()
+    return [Taken(float(output), taken.megabytes) for taken, output in map(_Process.finish, processes)]
 
 
-def _run(arguments: tuple[object, ...], cores: int) -> tuple[Taken, bytes]:
-    allowed = ",".join(map(str, sorted(os.sched_getaffinity(0))[-cores:]))
-    peaks = [0]
-    with TemporaryFile() as output:
-        start = time.perf_counter()
-        line = ["taskset", "-c", allowed, sys.executable, *map(str, arguments)]
-        process = subprocess.Popen(line, stdout=output, stderr=subprocess.PIPE)
-        Thread(target=_watch_memory, args=(process, peaks)).start()
-        _, errors = process.communicate()
-        seconds = time.perf_counter() - start
-        if process.returncode:
-            raise SystemExit(f"{' '.join(line)} failed:\n{errors.decode()}")
-        output.seek(0)
-        return Taken(seconds, max(peaks) / 1024), output.read()
+def wait_for_turn() -> None:
+    print(_WAITING, flush=True)
+    sys.stdin.readline()
+
+
+class _Process:
+    def __init__(self, arguments: Sequence[object], cores: int) -> None:
+        allowed = ",".join(map(str, sorted(os.sched_getaffinity(0))[-cores:]))
+        self.line = ["taskset", "-c", allowed, sys.executable, *map(str, arguments)]
+        self.errors = TemporaryFile()  # noqa: SIM115
+        self.peaks, self.start = [0], time.perf_counter()
+        self.process = subprocess.Popen(
+            self.line, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self.errors, text=True
+        )
+        Thread(target=_watch_memory, args=(self.process, self.peaks), daemon=True).start()
+
+    def until_it_waits(self) -> "_Process":
+        if _WAITING not in map(str.strip, self.process.stdout):
+            self.finish()
+        return self
+
+    def take_turn(self) -> None:
+        print(file=self.process.stdin, flush=True)
+        self.until_it_waits()
+
+    def finish(self) -> tuple[Taken, str]:
+        output, _ = self.process.communicate()
+        seconds = time.perf_counter() - self.start
+        with self.errors:
+            if self.process.returncode:
+                self.errors.seek(0)
+                raise SystemExit(f"{' '.join(self.line)} failed:\n{self.errors.read().decode()}")
+        return Taken(seconds, max(self.peaks) / 1024), output
 
 
 def _watch_memory(process: subprocess.Popen, peaks: list[int]) -> None:
