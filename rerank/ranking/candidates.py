@@ -13,7 +13,7 @@ from rerank.signals.matching import QueryTerms
 from rerank.signals.models import Models
 from rerank.signals.words import Words
 from rerank.snippets.extracts import extract_readability
-from rerank.snippets.writer import Snippet, write_snippets
+from rerank.snippets.writer import Snippet, snippets_for
 from rerank.store.source import Source
 
 SIGNALS = ("concreteness", "readability", "comprehensibility")
@@ -33,9 +33,12 @@ class Candidates:
         return len(self.rows)
 
     def __getitem__(self, which: slice | np.ndarray) -> Self:
-        return replace(
+        part = replace(
             self, rows=self.rows[which], scores=None if self.scores is None else self.scores[which]
         )
+        if "terms" in vars(self):  # Worked out already, and the same for any rows.
+            part.terms = self.terms
+        return part
 
     def top(self, count: int) -> Self:
         return self if count >= len(self) else self[:count]
@@ -64,7 +67,7 @@ class Candidates:
 
     @cached_property
     def snippets(self) -> list[Snippet]:
-        return write_snippets(self.query, [each.text or each.title for each in self.documents], self.models)
+        return snippets_for(self.terms, [each.text or each.title for each in self.documents], self.models)
 
     def signal(self, name: str) -> np.ndarray:
         return self._readability if name == "readability" else self._document_signals[name]

@@ -1,5 +1,6 @@
 """Extracts: runs of tokens that fit a snippet, and the one per text that covers the query best."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -54,19 +55,12 @@ class Extracts:
 
 
 def coverage(firsts: np.ndarray, stops: np.ndarray, matches: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The total weight of the distinct query terms in each run of tokens."""
-    hits = np.flatnonzero(matches >= 0)
-    terms = matches[hits]
-    by_term = np.argsort(terms, kind="stable")
-    previous = np.full(len(hits), -1)
-    previous[by_term[1:]] = np.where(np.diff(terms[by_term]) == 0, hits[by_term[:-1]], -1)
-
-    first_hits = np.searchsorted(hits, firsts)
-    offsets = ragged.offsets_of(np.searchsorted(hits, stops) - first_hits)
-    run = ragged.owners(offsets)
-    hit = first_hits[run] + np.arange(len(run)) - offsets[run]
+    """The total weight of the distinct query terms in each run of tokens, or in each row of runs."""
+    hits = (matches >= 0).nonzero()[0]
+    run, hit = ragged.ranges(hits.searchsorted(firsts.ravel()), hits.searchsorted(stops.ravel()))
+    row, term = ragged.distinct_pairs(run // math.prod(firsts.shape[1:]), matches[hits[hit]])
     # Rounded, so that the order of a sum never breaks a tie.
-    return ragged.sums(weights[terms[hit]] * (previous[hit] < firsts[run]), offsets).round(4)
+    return np.bincount(row, weights[term], len(firsts)).round(4)
 
 
 def with_closing_marks(tokens: Tokens, ends: np.ndarray) -> np.ndarray:

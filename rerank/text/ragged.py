@@ -7,7 +7,7 @@ import numpy as np
 
 def offsets_of(lengths: np.ndarray) -> np.ndarray:
     offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:])
+    lengths.cumsum(out=offsets[1:])
     return offsets
 
 
@@ -15,9 +15,51 @@ def lengths_of(items: Iterable[Sized]) -> np.ndarray:
     return np.fromiter(map(len, items), np.int64)
 
 
+def sizes(offsets: np.ndarray) -> np.ndarray:
+    return offsets[1:] - offsets[:-1]
+
+
 def owners(offsets: np.ndarray) -> np.ndarray:
     """The group of each item."""
-    return np.repeat(np.arange(len(offsets) - 1), offsets[1:] - offsets[:-1])
+    return np.arange(len(offsets) - 1).repeat(sizes(offsets))
+
+
+def ranges(starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """All the numbers from each start up to its stop: which range each is in, and the number."""
+    offsets = offsets_of(stops - starts)
+    which = owners(offsets)
+    return which, np.arange(len(which)) + (starts - offsets[:-1])[which]
+
+
+def previous(values: np.ndarray) -> np.ndarray:
+    """The value before each one. The first gets the last."""
+    return np.concatenate([values[-1:], values[:-1]])
+
+
+def following(values: np.ndarray) -> np.ndarray:
+    return np.concatenate([values[1:], values[:1]])
+
+
+def changes(*columns: np.ndarray) -> np.ndarray:
+    """Whether each row differs from the one before it."""
+    is_new = np.zeros(len(columns[0]), bool)
+    is_new[:1] = True
+    for column in columns:
+        is_new[1:] |= column[1:] != column[:-1]
+    return is_new
+
+
+def ranks(*columns: np.ndarray) -> np.ndarray:
+    """Each row's place, from 0, in its run of equal rows."""
+    places = np.arange(len(columns[0]))
+    return places - np.maximum.accumulate(places * changes(*columns))
+
+
+def distinct_pairs(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The pairs of two arrays of counts or positions, once each and in order."""
+    packed = np.sort(left << 32 | right, axis=None)
+    packed = packed[changes(packed)]
+    return packed >> 32, packed & 0xFFFFFFFF
 
 
 def reduce(operation: np.ufunc, values: np.ndarray, offsets: np.ndarray, empty: float = 0) -> np.ndarray:
@@ -34,8 +76,7 @@ def sums(values: np.ndarray, offsets: np.ndarray) -> np.ndarray:
 
 def counts(mask: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     """How many items of each group are true."""
-    before = np.searchsorted(np.flatnonzero(mask), offsets)
-    return before[1:] - before[:-1]
+    return sizes(mask.nonzero()[0].searchsorted(offsets))
 
 
 def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
