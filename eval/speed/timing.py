@@ -13,7 +13,7 @@ from tempfile import TemporaryFile
 from threading import Thread
 from typing import NamedTuple
 
-TURNS = 10
+TURNS = 40
 _WAITING = "waiting"
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from rerank.signals.words import Words
+from rerank.text import ragged
 
 
 class Bags:
@@ -20,14 +21,12 @@ class Bags:
         self.positions = (packed - (keys << bits)).astype(np.int64)
         """The kept tokens, entry by entry."""
         texts = words.tokens.text[self.positions]
-        new_stem, new_text = np.ones((2, len(kept)), bool)
-        new_stem[1:], new_text[1:] = keys[1:] != keys[:-1], texts[1:] != texts[:-1]
-        self._is_new = new_stem | new_text
+        new_stem, self._is_new = ragged.changes(keys), ragged.changes(keys, texts)
         entries = np.flatnonzero(self._is_new)
-        self.stem_offsets = np.append(np.flatnonzero(new_stem), len(kept))
+        self.stem_offsets = np.concatenate([np.flatnonzero(new_stem), [len(kept)]])
         """Where each stem's tokens start in `positions`."""
-        self.text, self.stem = texts[entries], np.cumsum(new_stem[entries]) - 1
-        self.counts = np.diff(entries, append=len(kept))
+        self.text, self.stem = texts[entries], new_stem[entries].cumsum() - 1
+        self.counts = ragged.sizes(np.concatenate([entries, [len(kept)]]))
 
     @cached_property
     def firsts(self) -> np.ndarray:
@@ -40,7 +39,7 @@ class Bags:
 
     def repeats(self, within: int) -> np.ndarray:
         """How many of each text's words follow another use of their stem by at most so many tokens."""
-        again = self.positions[1:][~self._is_new[1:] & (np.diff(self.positions) <= within)]
+        again = self.positions[1:][~self._is_new[1:] & (ragged.sizes(self.positions) <= within)]
         return np.bincount(self.words.tokens.text[again], minlength=self.size)
 
     def by_stem(self, values: np.ndarray) -> np.ndarray:

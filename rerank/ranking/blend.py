@@ -1,5 +1,7 @@
 """score = (relevance − mean) / spread + Σ weight × signal"""
 
+import math
+
 import numpy as np
 
 SAMPLE = 100
@@ -15,9 +17,11 @@ def standardised(values: np.ndarray, least: float | None = None, most: float = n
     a wide gap wide: standardised freely, any two values lie 2 apart, and signals could bridge that.
     """
     values = values.astype(np.float32).astype(np.float64)  # As a run file keeps them.
-    mean = values[:SAMPLE].mean()
+    sample = values[:SAMPLE]
+    mean = sample.sum() / len(sample)
+    spread = math.sqrt(np.square(sample - mean).sum() / len(sample))
     least = _LEAST_SHARE * abs(mean) if least is None else least
-    return (values - mean) / (min(max(values[:SAMPLE].std(), least), most) or 1)
+    return (values - mean) / (min(max(spread, least), most) or 1)
 
 
 def relevance_of_order(count: int) -> np.ndarray:

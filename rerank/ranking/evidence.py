@@ -43,7 +43,7 @@ def _matches(head: Candidates) -> Features:
     def table(values: np.ndarray | None = None) -> np.ndarray:
         return np.bincount(cells, values, shape[0] * shape[1]).reshape(shape)
 
-    counts, lengths = table(), np.diff(tokens.offsets)
+    counts, lengths = table(), tokens.sizes
     present = counts > 0
     saturated = counts / (counts + 0.9 * (0.6 + 0.4 * lengths / (lengths[:SAMPLE].mean() + 1))[:, None])
     early = np.zeros(shape)
@@ -106,8 +106,8 @@ def _form(head: Candidates, bags: Bags) -> Features:
     has_number = ragged.counts(~tokens.is_word, tokens.offsets) > 0
     return {
         "repetition": bags.repeats(within=_PASSAGE) / (bags.by_text(bags.counts) + 1),
-        "capitals": ragged.counts(tokens.capitalised, tokens.offsets) / (np.diff(tokens.offsets) + 5),
-        "question": np.diff(np.searchsorted(question_marks, tokens.bounds)) > 0,
+        "capitals": ragged.counts(tokens.capitalised, tokens.offsets) / (tokens.sizes + 5),
+        "question": np.diff(question_marks.searchsorted(tokens.bounds)) > 0,
         "number_asked": has_number & bool(_ASKS_A_NUMBER.search(head.query)),
     }
 

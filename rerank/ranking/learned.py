@@ -14,7 +14,7 @@ _PASSAGE, _DOCUMENT = 50, 200  # Tokens.
 
 def length_class(head: Candidates) -> float:
     """0 for a list of short passages, 1 for one of whole documents, and on a log scale between."""
-    length = np.diff(head.words.tokens.offsets)[:SAMPLE].mean()
+    length = head.words.tokens.sizes[:SAMPLE].mean()
     return float(np.log(length.clip(_PASSAGE, _DOCUMENT) / _PASSAGE) / np.log(_DOCUMENT / _PASSAGE))
 
 

@@ -60,7 +60,7 @@ def _as_anserini(scores: np.ndarray) -> np.ndarray:
     rounded = (np.floor(scores.astype(np.float64) * 1e4 + 0.5) / 1e4).astype(np.float32)
     places, adjusted = np.arange(len(scores)), rounded
     while True:  # A step can make a tie with the next score, so repeat until nothing changes.
-        is_clear = np.append(True, adjusted[:-1] - rounded[1:] > np.float32(1e-4))
+        is_clear = np.concatenate([[True], adjusted[:-1] - rounded[1:] > np.float32(1e-4)])
         steps = places - np.maximum.accumulate(places * is_clear[: len(places)])
         before, adjusted = adjusted, rounded - np.float32(1e-6) * steps.astype(np.float32)
         if np.array_equal(before, adjusted):

@@ -49,7 +49,7 @@ class Windows:
         offsets = windows_of(words)
         self.features = encoder.features(words, offsets)
         self._sizes = np.diff(offsets) - ragged.counts(~words.tokens.is_word, offsets)
-        self._per_span = np.searchsorted(offsets, spans)
+        self._per_span = offsets.searchsorted(spans)
 
     def mean(self, values: np.ndarray) -> np.ndarray:
         """For each span, the mean over its windows, weighted by their words."""
@@ -84,10 +84,10 @@ def noun_scores(words: Words, spans: np.ndarray | None = None) -> dict[str, np.n
     """Equations 1 and 2: the mean over a document's nouns, and over those of its most concrete paragraph."""
     tokens, lexicon = words.tokens, words.lexicon
     nouns = np.flatnonzero(words["noun"] >= 0.5)
-    per_paragraph = np.searchsorted(nouns, tokens.paragraphs)
+    per_paragraph = nouns.searchsorted(tokens.paragraphs)
     totals = ragged.sums(lexicon["concreteness"].take(words.units[nouns]), per_paragraph)
     sizes = np.diff(per_paragraph)
-    per_text = np.searchsorted(tokens.paragraphs, tokens.offsets if spans is None else spans)
+    per_text = tokens.paragraphs.searchsorted(tokens.offsets if spans is None else spans)
     return {
         "concreteness_avg": ragged.ratio(ragged.sums(totals, per_text), ragged.sums(sizes, per_text)),
         "concreteness_max": ragged.reduce(np.fmax, ragged.ratio(totals, sizes), per_text, np.nan),

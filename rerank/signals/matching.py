@@ -1,11 +1,13 @@
 """The one matcher of query words, by stem."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from rerank.signals.lexicon import Lexicon
 from rerank.signals.words import Words
+from rerank.text import ragged
 from rerank.text.keys import KeyTable, combine, keys_of_words
 from rerank.text.stems import LUCENE_STOP_WORDS
 
@@ -20,18 +22,19 @@ class QueryTerms:
         tokens = self.words.tokens
         kept = np.flatnonzero(_STOP_WORDS.find(tokens.keys) < 0)
         keys = combine(self.words.stems, tokens.text.astype(np.uint64))
-        self.positions = np.sort(kept[np.unique(keys[kept], return_index=True)[1]])
+        kept = kept[keys[kept].argsort(kind="stable")]
+        self.positions = np.sort(kept[ragged.changes(keys[kept])])
         """Where in `words` each term first stands."""
-        self.offsets = np.searchsorted(self.positions, tokens.offsets)
+        self.offsets = self.positions.searchsorted(tokens.offsets)
         self._table = KeyTable(keys[self.positions])
 
     def __len__(self) -> int:
         return len(self.positions)
 
-    @property
+    @cached_property
     def weights(self) -> np.ndarray:
         """How much each term says, from its rarity in English: "ptsd" outweighs "what"."""
-        return np.maximum(7 - self.words["frequency"][self.positions].clip(min=2), 0.5)
+        return np.maximum(7 - np.maximum(self.words["frequency"][self.positions], 2), 0.5)
 
     def match(self, words: Words, query_of_text: np.ndarray | None = None) -> np.ndarray:
         """The term that each token matches, or -1. Each text is matched to its own query, or all to the first."""

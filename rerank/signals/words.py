@@ -25,7 +25,8 @@ class Words:
         self.rows[self._absent] = lexicon.blank
         self.unseen = self._absent[tokens.is_word[self._absent]]
         """The positions of the words that the lexicon lacks."""
-        self.rows[self.unseen] = lexicon.ending_rows(tokens, self.unseen)
+        if len(self.unseen):
+            self.rows[self.unseen] = lexicon.ending_rows(tokens, self.unseen)
 
     @classmethod
     def of(cls, texts: Iterable[str], lexicon: Lexicon) -> Self:
@@ -39,7 +40,7 @@ class Words:
     def counts(self) -> np.ndarray:
         """How many words each text has."""
         tokens = self.tokens
-        return np.diff(tokens.offsets) - ragged.counts(~tokens.is_word, tokens.offsets)
+        return tokens.sizes - ragged.counts(~tokens.is_word, tokens.offsets)
 
     @cached_property
     def scorable(self) -> np.ndarray:
@@ -48,7 +49,7 @@ class Words:
         foreign = np.flatnonzero(tokens.initials > 127)
         if not len(foreign):
             return self.counts > 0
-        foreign_bytes = ragged.sums(tokens.lengths[foreign], np.searchsorted(foreign, tokens.offsets))
+        foreign_bytes = ragged.sums(tokens.lengths[foreign], foreign.searchsorted(tokens.offsets))
         return ragged.sums(tokens.lengths * tokens.is_word, tokens.offsets) > foreign_bytes / 2
 
     @cached_property
@@ -58,7 +59,7 @@ class Words:
         joined = tokens.after == 0
         dashes = np.flatnonzero(tokens.after == Gap.DASH)
         joined[dashes] = tokens.lower[tokens.ends[dashes] + 1] > 0
-        joined[tokens.offsets[1:][np.diff(tokens.offsets) > 0] - 1] = False
+        joined[tokens.offsets[1:][tokens.sizes > 0] - 1] = False
         joined |= self._wrapped_lines()
         units = self.rows.copy()
         for size, firsts, rows in self.lexicon.expressions(tokens.keys, joined):
@@ -85,5 +86,6 @@ class Words:
         """The key of each token's stem."""
         keys = self.lexicon.stem_keys.take(self.rows)
         keys[self._absent] = self.tokens.keys[self._absent]
-        keys[self.unseen] = keys_of_words(stems(self.tokens.spellings(self.unseen)))
+        if len(self.unseen):
+            keys[self.unseen] = keys_of_words(stems(self.tokens.spellings(self.unseen)))
         return keys

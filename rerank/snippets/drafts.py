@@ -2,8 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 
-import numpy as np
-
 from rerank.snippets.places import MARK, SENTENCE, Places
 from rerank.snippets.quotes import Quotes
 
@@ -19,13 +17,13 @@ class Drafts:
         ends[too_long, 0] = limits[too_long] - MARK
         closed = too_long | (places.closing[quotes.lasts[:, 1]] < SENTENCE)
 
-        source = places.source
+        source, columns = places.source, (*starts.T, *ends.T, is_pair, opened, closed)
         self.texts: list[str] = []
         self._pieces: list[list[tuple[int, int]]] = []
         """For each piece of a draft, where it ends there and in the source."""
-        for start, second_start, end, second_end, pair, opens, closes in np.column_stack(
-            [starts, ends, is_pair, opened, closed]
-        ).tolist():
+        for start, second_start, end, second_end, pair, opens, closes in zip(
+            *(each.tolist() for each in columns), strict=True
+        ):
             text = "... " * opens + source[start:end]
             pieces = [(len(text), end)]
             if pair:

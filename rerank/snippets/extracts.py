@@ -37,9 +37,7 @@ class Extracts:
     def cuts(self) -> tuple[np.ndarray, np.ndarray]:
         """Whether each starts, and whether it ends, inside a sentence."""
         sentences = self.tokens.sentences
-        return tuple(
-            sentences[np.searchsorted(sentences, edge)] != edge for edge in (self.firsts, self.stops)
-        )
+        return tuple(sentences[sentences.searchsorted(edge)] != edge for edge in (self.firsts, self.stops))
 
     def readability(self, is_hit: np.ndarray, models: Models) -> np.ndarray:
         """The score of each as a snippet, with an ellipsis at each cut."""
@@ -77,25 +75,23 @@ def covering_extracts(tokens: Tokens, matches: np.ndarray, weights: np.ndarray) 
     """
     room, sentences = BUDGET - _ROOM_FOR_MARKS, tokens.sentences
     is_anchor = matches >= 0
-    is_anchor[tokens.offsets[:-1][np.diff(tokens.offsets) > 0]] = True
+    is_anchor[tokens.offsets[:-1][tokens.sizes > 0]] = True
     anchors = np.flatnonzero(is_anchor)
-    text = np.searchsorted(tokens.offsets, anchors, side="right") - 1
+    text = tokens.offsets.searchsorted(anchors, side="right") - 1
 
-    firsts = sentences[np.searchsorted(sentences, anchors, side="right") - 1]
+    firsts = sentences[sentences.searchsorted(anchors, side="right") - 1]
     for nearer in (np.maximum(firsts, anchors - _LEAD_IN), anchors):
         firsts = np.where(tokens.ends[anchors] - tokens.starts[firsts] > room, nearer, firsts)
-    fitting = np.searchsorted(tokens.ends, tokens.starts[firsts] + room, side="right")
+    fitting = tokens.ends.searchsorted(tokens.starts[firsts] + room, side="right")
     fitting = fitting.clip(anchors + 1, tokens.offsets[text + 1])
-    whole = sentences[np.searchsorted(sentences, fitting, side="right") - 1]
+    whole = sentences[sentences.searchsorted(fitting, side="right") - 1]
     # A heading alone says too little, even if the sentence after it must be cut.
     enough = (whole == fitting) | (
         (whole > anchors) & (tokens.ends[whole - 1] - tokens.starts[firsts] > room // 3)
     )
     stops = np.where(enough, whole, fitting)
 
-    best = ragged.first_best(
-        coverage(firsts, stops, matches, weights), np.searchsorted(anchors, tokens.offsets)
-    )
+    best = ragged.first_best(coverage(firsts, stops, matches, weights), anchors.searchsorted(tokens.offsets))
     best = best[best >= 0]
     return Extracts(tokens, firsts[best], stops[best])
 
@@ -104,5 +100,5 @@ def extract_readability(words: Words, terms: QueryTerms, matches: np.ndarray, mo
     """The signal that ranks each text: the readability of its one covering extract."""
     scores = np.full(len(words.counts), np.nan)
     extracts = covering_extracts(words.tokens, matches, terms.weights)
-    scores[np.diff(words.tokens.offsets) > 0] = extracts.readability(matches >= 0, models)
+    scores[words.tokens.sizes > 0] = extracts.readability(matches >= 0, models)
     return np.where(words.scorable, scores, np.nan)

@@ -34,7 +34,9 @@ _PLAIN = {
 
 # One character, or UTF-8's bytes for one after they were read as Latin-1 or cp1252.
 _TRAIL = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
-_PIECE = re.compile(f"[\xc2-\xdf]{_TRAIL}|[\xe0-\xef]{_TRAIL}{{2}}|\xf0{_TRAIL}{{3}}|[^\x00-\x7f]")
+_PIECE = re.compile(
+    f"[^\x00-\x7f](?:(?<=[\xc2-\xdf]){_TRAIL}|(?<=[\xe0-\xef]){_TRAIL}{{2}}|(?<=\xf0){_TRAIL}{{3}})?"
+)
 
 
 def fold(text: str) -> bytes:

@@ -32,7 +32,7 @@ def keys_of(buffer: bytes | np.ndarray, starts: np.ndarray, lengths: np.ndarray)
 
 def keys_of_words(words: list[bytes]) -> np.ndarray:
     lengths = np.fromiter(map(len, words), np.int64, len(words))
-    return keys_of(b"".join(words) + PADDING, np.cumsum(lengths) - lengths, lengths)
+    return keys_of(b"".join(words) + PADDING, lengths.cumsum() - lengths, lengths)
 
 
 class KeyTable:
@@ -41,12 +41,12 @@ class KeyTable:
     def __init__(self, keys: np.ndarray, values: np.ndarray | None = None) -> None:
         # Keys are well mixed, so sorted order is also the order of their top bits, which pick a bucket.
         order = np.argsort(keys)
-        bits = len(keys).bit_length() + 2
+        bits = max(len(keys).bit_length() + 2, 10)
         self._shift = np.uint64(64 - bits)
-        self._keys = np.append(keys[order], np.iinfo(np.uint64).max)
-        self._values = np.append(order if values is None else values[order], -1).astype(np.int32)
+        self._keys = np.concatenate([keys[order], _KEEP[-1:]])  # Ends in the largest key there is.
+        self._values = np.concatenate([order if values is None else values[order], [-1]]).astype(np.int32)
         sizes = np.bincount((self._keys[:-1] >> self._shift).view(np.int64), minlength=1 << bits)
-        self._buckets = (np.cumsum(sizes) - sizes).astype(np.int32)
+        self._buckets = (sizes.cumsum() - sizes).astype(np.int32)
 
     def find(self, keys: np.ndarray) -> np.ndarray:
         """The value of each key (by default its position when the table was made), or -1."""

@@ -65,8 +65,11 @@ def distinct_pairs(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.
 def reduce(operation: np.ufunc, values: np.ndarray, offsets: np.ndarray, empty: float = 0) -> np.ndarray:
     """Reduce each group on its own, so that no result depends on the rest of the batch."""
     filled = offsets[1:] > offsets[:-1]
+    reduced = operation.reduceat(values, offsets[:-1][filled], dtype=np.float64)
+    if len(reduced) == len(filled):
+        return reduced
     result = np.full((len(filled), *values.shape[1:]), empty, np.float64)
-    result[filled] = operation.reduceat(values, offsets[:-1][filled], dtype=np.float64)
+    result[filled] = reduced
     return result
 
 
@@ -87,5 +90,5 @@ def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
 def first_best(values: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     """The position of each group's first largest value, or -1 for an empty group."""
     best = reduce(np.maximum, values, offsets)
-    winners = np.append(np.flatnonzero(values == best[owners(offsets)]), -1)
-    return np.where(offsets[1:] > offsets[:-1], winners[np.searchsorted(winners[:-1], offsets[:-1])], -1)
+    winners = np.concatenate([np.flatnonzero(values == best[owners(offsets)]), [-1]])
+    return np.where(offsets[1:] > offsets[:-1], winners[winners[:-1].searchsorted(offsets[:-1])], -1)

@@ -79,7 +79,9 @@ class Tokens:
 
         edges = np.flatnonzero(inside[1:] != inside[:-1])
         self.starts, self.ends = edges[::2] + 1, edges[1::2] + 1
-        self.offsets = np.searchsorted(self.starts, self.bounds)
+        self.offsets = self.starts.searchsorted(self.bounds)
+        self.sizes = ragged.sizes(self.offsets)
+        """How many tokens each text has."""
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> Self:
@@ -147,35 +149,30 @@ class Tokens:
 
     @cached_property
     def _gaps(self) -> np.ndarray:
-        """Each text has one gap more than it has tokens: the one before its first."""
-        places = np.searchsorted(self.starts, self.marks) + ragged.owners(
-            np.searchsorted(self.marks, self.bounds)
-        )
-        gaps = np.zeros(len(self) + len(self.bounds) - 1, np.uint16)
-        if len(places):
-            firsts = np.flatnonzero(np.diff(places, prepend=-1))
-            gaps[places[firsts]] = np.bitwise_or.reduceat(self.mark_gaps, firsts)
-            lines = places[self.mark_gaps == Gap.LINE]
-            gaps[lines[1:][lines[1:] == lines[:-1]]] |= Gap.BLANK_LINE
+        """The gap after each token, and then the one before each text's first token."""
+        text = ragged.owners(self.marks.searchsorted(self.bounds))
+        token = self.starts.searchsorted(self.marks) - 1
+        places = np.where(token < self.offsets[text], len(self) + text, token)
+        firsts = ragged.changes(places).nonzero()[0]
+        gaps = np.zeros(len(self) + len(self.sizes), np.uint16)
+        gaps[places[firsts]] = np.bitwise_or.reduceat(self.mark_gaps, firsts)
+        lines = places[self.mark_gaps == Gap.LINE]
+        gaps[lines[1:][lines[1:] == lines[:-1]]] |= Gap.BLANK_LINE
         return gaps
 
-    @cached_property
-    def _leading(self) -> np.ndarray:
-        return self.offsets[:-1] + np.arange(len(self.offsets) - 1)
-
-    @cached_property
+    @property
     def after(self) -> np.ndarray:
         """The `Gap` that follows each token."""
-        return np.delete(self._gaps, self._leading)
+        return self._gaps[: len(self)]
 
     @property
     def leading(self) -> np.ndarray:
         """The `Gap` before each text's first token."""
-        return self._gaps[self._leading]
+        return self._gaps[len(self) :]
 
     def groups(self, is_last: np.ndarray) -> np.ndarray:
         """Token offsets of the groups that end at the given tokens and at the end of each text."""
-        is_offset = np.append(True, is_last)
+        is_offset = np.concatenate([[True], is_last])
         is_offset[self.offsets] = True
         return np.flatnonzero(is_offset)
 
@@ -203,4 +200,4 @@ class Tokens:
 
     def per_text(self, groups: np.ndarray) -> np.ndarray:
         """Offsets that gather groups of tokens, such as `sentences`, by text."""
-        return np.searchsorted(groups, self.offsets)
+        return groups.searchsorted(self.offsets)

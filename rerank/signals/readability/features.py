@@ -67,15 +67,17 @@ def _clauses(layout: Layout) -> Features:
 
 def _cuts(layout: Layout, openers: KeyTable) -> Features:
     (lasts, ends), (firsts, starts) = end_cuts(layout, openers), start_cuts(layout)
-    snippets = np.searchsorted(layout.tokens.offsets, np.append(lasts, firsts), side="right") - 1
+    snippets = layout.tokens.offsets.searchsorted(np.concatenate([lasts, firsts]), side="right") - 1
     count = len(layout.sizes)
-    table = np.bincount(np.append(ends, starts) * count + snippets, minlength=len(Cut) * count)
+    table = np.bincount(
+        np.concatenate([ends, starts]) * count + snippets, minlength=len(CUT_FEATURES) * count
+    )
 
     fragments = layout.fragments
     hits = np.flatnonzero(layout.is_hit)
-    fragment = np.searchsorted(fragments, hits, side="right")
+    fragment = fragments.searchsorted(hits, side="right")
     stranded = (layout.after[hits] == Join.ELLIPSIS) | (fragments[fragment] - fragments[fragment - 1] <= 2)
-    return dict(zip(CUT_FEATURES, table.reshape(len(Cut), count), strict=True)) | {
+    return dict(zip(CUT_FEATURES, table.reshape(len(CUT_FEATURES), count), strict=True)) | {
         "cut_ends": layout.count(lasts),
         "cut_starts": layout.count(firsts),
         "stranded_hits": layout.count(hits[stranded]),
@@ -87,7 +89,7 @@ CUT_FEATURES = [f"broken_{cut.name.lower()}" for cut in Cut]
 
 def _junk(layout: Layout) -> Features:
     tokens = layout.tokens
-    marks, mark_offsets = tokens.characters[tokens.marks], np.searchsorted(tokens.marks, tokens.bounds)
+    marks, mark_offsets = tokens.characters[tokens.marks], tokens.marks.searchsorted(tokens.bounds)
     after_call = _IS_CODE_OR_CALL.take(marks) & _IS_CODE_OR_CALL.take(tokens.characters[tokens.marks + 1])
     crumbs = (marks == ord(">")) & (tokens.characters[tokens.marks - 1] == ord(" "))
     unlisted = np.flatnonzero((layout.words["listed"] == 0) | (layout.kinds == Kind.UNSEEN))

@@ -68,7 +68,7 @@ class Layout:
     def __init__(self, words: Words, is_hit: np.ndarray) -> None:
         self.words, self.is_hit = words, is_hit
         self.tokens = tokens = words.tokens
-        self.sizes = tokens.offsets[1:] - tokens.offsets[:-1]
+        self.sizes = tokens.sizes
         filled = self.sizes > 0
         self.firsts, self.lasts = tokens.offsets[:-1][filled], tokens.offsets[1:][filled] - 1
         self.kinds = kinds_of(words)
@@ -76,7 +76,7 @@ class Layout:
         """0 for lower case, 1 for a capital, 2 for all capitals."""
 
         self.after = self._joins()
-        self.before = np.roll(self.after, 1)
+        self.before = ragged.previous(self.after)
         self.before[self.firsts] = np.where(tokens.leading[filled] & Gap.ELLIPSIS, Join.ELLIPSIS, Join.EDGE)
         self.fragments = tokens.groups(self.after >= Join.STOP_AND_ELLIPSIS)
         self.clauses = tokens.groups(self.after >= Join.STOP)
@@ -100,8 +100,7 @@ class Layout:
 
     def count(self, positions: np.ndarray) -> np.ndarray:
         """How many of some tokens, given in order, each snippet has."""
-        before = np.searchsorted(positions, self.tokens.offsets)
-        return before[1:] - before[:-1]
+        return ragged.sizes(positions.searchsorted(self.tokens.offsets))
 
     def share(self, mask: np.ndarray) -> np.ndarray:
         """The share of each snippet's tokens that are true."""

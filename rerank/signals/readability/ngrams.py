@@ -14,6 +14,7 @@ CLAUSE_VALUE = 0.4
 """What a clause's outline counts for each of its tokens, beside an n-gram."""
 
 _SHIFT = np.uint32(32 - 18)
+_SIZE_CLASSES = np.array([2, 3, 4, 7, 11, 16, 26])
 _FACTORS = np.frombuffer(hashlib.shake_128(b"n-grams").digest(400), "<u4") | 1
 
 
@@ -46,7 +47,7 @@ def token_slots(layout: Layout) -> np.ndarray:
     before, after, goes_on = layout.before, layout.after, layout.before < Join.EDGE
 
     def previous(values: np.ndarray) -> np.ndarray:
-        return np.concatenate([values[:1], values[:-1]]) * goes_on
+        return ragged.previous(values) * goes_on
 
     last_look = previous(look)
     return _slots(
@@ -69,7 +70,7 @@ def clause_slots(layout: Layout) -> np.ndarray:
     """A row for each pattern, with the slot of each clause."""
     sizes, has_verb = layout.clause_sizes, layout.clause_has_verb
     firsts = layout.clauses[:-1]
-    size_class = np.searchsorted([2, 3, 4, 7, 11, 16, 26], sizes, side="right")
+    size_class = _SIZE_CLASSES.searchsorted(sizes, side="right")
     capitals = ragged.counts(layout.tokens.capitalised, layout.clauses) * 4 // (sizes + 1)
     function_words = ragged.counts(layout.kinds <= Kind.FUNCTION, layout.clauses) * 6 // sizes
     return _slots(

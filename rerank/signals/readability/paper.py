@@ -23,13 +23,13 @@ def paper_features(words: Words, is_hit: np.ndarray) -> dict[str, np.ndarray]:
 def surface_features(words: Words, is_hit: np.ndarray) -> dict[str, np.ndarray]:
     """The eight that need no syllables. Fractions of characters leave out white space."""
     tokens = words.tokens
-    size = tokens.offsets[1:] - tokens.offsets[:-1]
+    size = tokens.sizes
     ellipsis_after = tokens.after & Gap.ELLIPSIS > 0
-    ends_cut = np.append(ellipsis_after, False)[tokens.offsets[1:] - 1] & (size > 0)
+    ends_cut = np.concatenate([ellipsis_after, [False]])[tokens.offsets[1:] - 1] & (size > 0)
 
     in_tokens = ragged.sums(tokens.ends - tokens.starts, tokens.offsets)
     is_punctuation = tokens.mark_gaps & ~np.uint16(Gap.LINE | Gap.ELLIPSIS) > 0
-    punctuation = ragged.counts(is_punctuation, np.searchsorted(tokens.marks, tokens.bounds))
+    punctuation = ragged.counts(is_punctuation, tokens.marks.searchsorted(tokens.bounds))
     capitals = ragged.counts(between(tokens.characters, "A", "Z"), tokens.bounds)
     return {
         "CPWRD": ragged.ratio(in_tokens, size),
