@@ -8,7 +8,7 @@ import click
 
 if TYPE_CHECKING:
     from rerank.signals.models import Models
-    from rerank.text.batches import Mapper
+    from rerank.text.parallel import Mapper
 
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run by shard on this Dask scheduler.")
 
@@ -17,7 +17,7 @@ def mapper(
     scheduler: str | None, threads: int, output: str | None, models: "Models", *job: object
 ) -> AbstractContextManager["Mapper"]:
     if not scheduler:
-        from rerank.text.batches import in_processes
+        from rerank.text.parallel import in_processes
 
         return nullcontext(partial(in_processes, processes=threads))
     if not output:

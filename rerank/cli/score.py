@@ -1,5 +1,6 @@
 """`rerank score`."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial, wraps
 from typing import TYPE_CHECKING, Any
@@ -60,25 +61,34 @@ def scoring(key: str) -> options.Decorator:
             shards = batches(options.progress(rows, "texts") if file else rows, lambda row: len(row[1]))
             job = describe.__name__, more.get("explain")
             with _cluster.mapper(scheduler, threads, output, models, *job) as mapper:
-                write_records(output, _records(mapper(partial(_scored, key, score), shards)))
+                write_records(output, _records(key, shards, partial(mapper, partial(_scored, score))))
 
         return run
 
     return decorate
 
 
-def _scored(key: str, score: Callable[..., "Columns"], rows: Rows) -> dict[str, Iterable]:
-    """By column, which passes between processes far faster than by record."""
-    keys, *texts = zip(*rows, strict=True)
-    rounded = {
-        name: each.round(4) if each.dtype.kind == "f" else each for name, each in score(*texts).items()
+def _records(
+    key: str, shards: Iterable[Rows], scored: Callable[[Iterable], Iterable]
+) -> Iterator[dict[str, Any]]:
+    """Keys stay here, and the rest goes by column, which passes between processes far faster than by row."""
+    waiting: deque[tuple] = deque()
+
+    def without_keys(rows: Rows) -> list[tuple]:
+        keys, *columns = zip(*rows, strict=True)
+        waiting.append(keys)
+        return columns
+
+    for scores in scored(map(without_keys, shards)):
+        rows = zip(waiting.popleft(), *scores.values(), strict=True)
+        yield from map(dict, map(partial(zip, [key, *scores]), rows))
+
+
+def _scored(score: Callable[..., "Columns"], columns: list[tuple]) -> dict[str, list]:
+    return {
+        name: (each.round(4) if each.dtype.kind == "f" else each).tolist()
+        for name, each in score(*columns).items()
     }
-    return {key: keys} | {name: each.tolist() for name, each in rounded.items()}
-
-
-def _records(shards: Iterable[dict[str, Iterable]]) -> Iterator[dict[str, Any]]:
-    for columns in shards:
-        yield from map(dict, map(partial(zip, list(columns)), zip(*columns.values(), strict=True)))
 
 
 def _numbered(texts: Iterable[str]) -> list[tuple[str, str]]:

@@ -83,13 +83,7 @@ def need_field(record: Record, names: Names, source: Source, line: int, cure: st
 
 def as_id(value: object, source: Source, line: int | None) -> str:
     """An id as text. `007` and `NA` stay as they are; the number 7 is "7"."""
-    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
-        value = int(value)  # pandas turns a column of whole numbers into floats
-    if isinstance(value, int | Decimal) and not isinstance(value, bool):
-        value = str(value)
-    if not isinstance(value, str | None):
-        raise error_at(source, line, f"the id {shown(value)} is not text or a whole number: put it in quotes")
-    parts = (value or "").split(maxsplit=1)
+    parts = (value if type(value) is str else _id_text(value, source, line)).split(None, 1)
     if not parts:
         raise error_at(source, line, "the id is missing: give every record one")
     if len(parts) > 1:
@@ -98,6 +92,14 @@ def as_id(value: object, source: Source, line: int | None) -> str:
     if len(parts[0]) > MAX_ID:
         raise error_at(source, line, f"the id is longer than {MAX_ID:,} characters: check the id column")
     return parts[0]
+
+
+def _id_text(value: object, source: Source, line: int | None) -> str:
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        value = int(value)  # pandas turns a column of whole numbers into floats
+    if isinstance(value, bool) or not isinstance(value, str | int | Decimal | None):
+        raise error_at(source, line, f"the id {shown(value)} is not text or a whole number: put it in quotes")
+    return "" if value is None else str(value)
 
 
 def as_text(value: object, source: Source, line: int) -> str:

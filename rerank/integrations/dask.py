@@ -13,7 +13,7 @@ import orjson
 
 from rerank.errors import RerankError, require
 from rerank.formats import atomic_file
-from rerank.text.batches import Mapper, in_threads
+from rerank.text.parallel import Mapper, in_threads
 
 _SHARD_FILE = re.compile(r"\.?[0-9a-f]{32}\.json.*")
 _LEAST_IN_FLIGHT = 8  # Workers from a batch queue may not have joined yet.

@@ -17,7 +17,7 @@ from rerank.retrieval.jvm import LOCK
 from rerank.retrieval.lucene import read_stored
 from rerank.signals.models import Models
 from rerank.store.source import Source
-from rerank.text.batches import in_threads
+from rerank.text.parallel import in_threads
 
 
 class ScoredDoc:

@@ -13,7 +13,7 @@ from rerank.ranking.reranker import Reranker
 from rerank.ranking.results import Ranking
 from rerank.retrieval.index import Index
 from rerank.store.source import InMemory, Source
-from rerank.text.batches import in_threads
+from rerank.text.parallel import in_threads
 
 
 def rescore(

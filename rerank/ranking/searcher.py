@@ -14,7 +14,8 @@ from rerank.ranking.results import Ranking
 from rerank.retrieval.bm25 import BM25
 from rerank.retrieval.index import Index
 from rerank.retrieval.rm3 import RM3
-from rerank.text.batches import checked_texts, in_threads
+from rerank.text.batches import checked_texts
+from rerank.text.parallel import in_threads
 
 type Found = tuple[np.ndarray, np.ndarray]
 

@@ -17,7 +17,7 @@ from rerank.signals.models import Models
 from rerank.signals.scorer import Scorer
 from rerank.store.folders import current, writing_folder
 from rerank.store.signal_store import StoreWriter, check_is_store
-from rerank.text.batches import Mapper, in_threads
+from rerank.text.parallel import Mapper, in_threads
 
 _SHARD = 2_000
 

@@ -20,7 +20,8 @@ from rerank.signals.models import Models
 from rerank.signals.scorer import Scorer
 from rerank.store.folders import writing_folder
 from rerank.store.signal_store import StoreWriter, check_is_store
-from rerank.text.batches import batches, in_threads
+from rerank.text.batches import batches
+from rerank.text.parallel import in_threads
 
 _VISIBLE = re.compile(r"[^\s\x00-\x20]")
 _INDEX_FILE = re.compile(
