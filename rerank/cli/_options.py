@@ -74,7 +74,7 @@ threads = click.option(
     type=click.IntRange(1, 256),
     default=min(os.cpu_count() or 1, 4),
     metavar="N",
-    help="Threads to work in.",
+    help="How many cores to use.",
 )
 signals = click.option(
     "--signals", metavar="DIR", help="The signal store, if `annotate` wrote it outside the index."

@@ -1,6 +1,5 @@
 """`rerank score`."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial, wraps
 from typing import TYPE_CHECKING, Any
@@ -55,33 +54,31 @@ def scoring(key: str) -> options.Decorator:
             from rerank.formats import refuse_overwriting, write_records
             from rerank.signals.scorer import Scorer
             from rerank.text.batches import batches
+            from rerank.text.parallel import keeping
 
             refuse_overwriting(output, file, *map(more.get, ("folder", "run_file", "collection", "signals")))
             rows, score = describe(Scorer(models), texts, file, **more)
             shards = batches(options.progress(rows, "texts") if file else rows, lambda row: len(row[1]))
             job = describe.__name__, more.get("explain")
             with _cluster.mapper(scheduler, threads, output, models, *job) as mapper:
-                write_records(output, _records(key, shards, partial(mapper, partial(_scored, score))))
+                write_records(
+                    output, _records(key, keeping(mapper, partial(_scored, score), map(_by_column, shards)))
+                )
 
         return run
 
     return decorate
 
 
-def _records(
-    key: str, shards: Iterable[Rows], scored: Callable[[Iterable], Iterable]
-) -> Iterator[dict[str, Any]]:
-    """Keys stay here, and the rest goes by column, which passes between processes far faster than by row."""
-    waiting: deque[tuple] = deque()
+def _by_column(rows: Rows) -> tuple[tuple, list[tuple]]:
+    """Columns pass between processes far faster than rows, and the keys need not go at all."""
+    keys, *columns = zip(*rows, strict=True)
+    return keys, columns
 
-    def without_keys(rows: Rows) -> list[tuple]:
-        keys, *columns = zip(*rows, strict=True)
-        waiting.append(keys)
-        return columns
 
-    for scores in scored(map(without_keys, shards)):
-        rows = zip(waiting.popleft(), *scores.values(), strict=True)
-        yield from map(dict, map(partial(zip, [key, *scores]), rows))
+def _records(key: str, shards: Iterable[tuple[tuple, dict[str, list]]]) -> Iterator[dict[str, Any]]:
+    for keys, scores in shards:
+        yield from map(dict, map(partial(zip, [key, *scores]), zip(keys, *scores.values(), strict=True)))
 
 
 def _scored(score: Callable[..., "Columns"], columns: list[tuple]) -> dict[str, list]:

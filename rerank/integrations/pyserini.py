@@ -115,12 +115,12 @@ class _Hits(Source):
     def ids(self, rows: np.ndarray) -> list[str]:
         return [self._ids[row] for row in rows.tolist()]
 
-    def row_of(self, id: str) -> int | None:
-        return self._ids.index(id) if id in self._ids else None
+    def find(self, ids: Sequence[str]) -> np.ndarray:
+        return np.array([self._ids.index(id) if id in self._ids else -1 for id in ids], np.int64)
 
     def documents(self, rows: np.ndarray) -> list[Document]:
         if self._store:
-            return self._store.documents(self._stored_rows(self._store, rows))
+            return self._store.documents(rows_of(self.ids(rows), self._store))
         with LOCK:
             stored = [self._searcher.object.doc(id) for id in self.ids(rows)]
             if missing := [id for id, each in zip(self.ids(rows), stored, strict=True) if each is None]:
@@ -130,8 +130,4 @@ class _Hits(Source):
             return [read_stored(each, self._searcher.index_dir) for each in stored]
 
     def signals(self, rows: np.ndarray, models: Models) -> dict[str, np.ndarray] | None:
-        return self._store.signals(self._stored_rows(self._store, rows), models) if self._store else None
-
-    def _stored_rows(self, store: Source, rows: np.ndarray) -> np.ndarray:
-        distinct, places = np.unique(self.ids(rows), return_inverse=True)  # Pyserini's hits may repeat an id.
-        return rows_of(distinct.tolist(), store)[places]
+        return self._store.signals(rows_of(self.ids(rows), self._store), models) if self._store else None

@@ -14,7 +14,7 @@ from rerank.signals.models import Models
 from rerank.signals.words import Words
 from rerank.snippets.extracts import extract_readability
 from rerank.snippets.writer import Snippet, snippets_for
-from rerank.store.source import Source
+from rerank.store.source import InMemory, Source
 
 SIGNALS = ("concreteness", "readability", "comprehensibility")
 
@@ -42,6 +42,11 @@ class Candidates:
 
     def top(self, count: int) -> Self:
         return self if count >= len(self) else self[:count]
+
+    def detached(self) -> Self:
+        """A copy that holds its own texts and stored signals, and so can go to another process."""
+        source = InMemory(self.source.documents(self.rows), self.source.signals(self.rows, self.models))
+        return replace(self, source=source, rows=np.arange(len(self)))
 
     @cached_property
     def first_stage(self) -> np.ndarray:

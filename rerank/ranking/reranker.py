@@ -1,7 +1,8 @@
 """The reranker, which every command, server and plug-in calls."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any, Self
@@ -18,11 +19,13 @@ from rerank.ranking.results import Ranking
 from rerank.ranking.settings import read_settings, warn_of_other_models
 from rerank.signals.models import Models, shipped_models
 from rerank.store.source import InMemory, Source
-from rerank.text.batches import checked_texts
+from rerank.text.batches import batches, checked_texts
+from rerank.text.parallel import in_processes, keeping
 
 _LARGEST_WEIGHT = 1e6
 _LARGEST_ADAPTIVE = 5
 _TYPICAL_CONCRETENESS = 2.5
+_QUERY_COST = 50_000  # What a query costs whatever its texts, in characters of text.
 
 
 class Reranker:
@@ -114,22 +117,18 @@ class Reranker:
     ) -> Ranking:
         """Rank rows of a source."""
         candidates = self.candidates(query, source, rows, scores)
-        places = np.arange(len(candidates))
-        if not (self.depth and len(candidates)):
-            unchanged = -places.astype(np.float64) if candidates.scores is None else candidates.scores
-            return Ranking(candidates, places, unchanged)
+        return _blended(candidates, self._parts(self._sample(candidates)))
 
-        parts = self._parts(candidates.top(max(self.depth, SAMPLE)))
-        blended = np.sum(list(parts.values()), axis=0)
-        head = np.argsort(-blended, kind="stable")
-        tail = candidates.first_stage[len(head) :]
-        tail = tail - tail[:1] + blended.min() - 1
-        return Ranking(
-            candidates,
-            np.append(head, places[len(head) :]),
-            strictly_falling(np.append(blended[head], tail)),
-            parts,
-        )
+    def rerank_many(self, lists: Iterable[Candidates], processes: int = 1) -> Iterator[Ranking]:
+        """As `rerank`, for each list that `candidates` made. Threads would only wait for the interpreter."""
+        # Torch uses every core by itself.
+        mapper = partial(in_processes, processes=1 if self.relevance == "cross-encoder" else processes)
+        pairs = ((each, self._sample(each).detached()) for each in lists)
+        groups = batches(pairs, lambda pair: _QUERY_COST + sum(len(each.text) for each in pair[1].documents))
+        for group, parts in keeping(
+            mapper, self._parts_of_each, (zip(*each, strict=True) for each in groups)
+        ):
+            yield from map(_blended, group, parts)
 
     def candidates(
         self, query: str, source: Source, rows: np.ndarray, scores: Sequence[float] | np.ndarray | None
@@ -144,13 +143,35 @@ class Reranker:
             raise RerankError(f"a first-stage score for {query!r} is not a finite number")
         return Candidates(query, source, rows, values, self.models)[np.argsort(-values, kind="stable")]
 
+    def _sample(self, candidates: Candidates) -> Candidates:
+        return candidates.top(max(self.depth, SAMPLE) if self.depth else 0)
+
+    def _parts_of_each(self, samples: Iterable[Candidates]) -> list[dict[str, np.ndarray]]:
+        # Each is a copy, so that what it works out is let go before the next.
+        return [self._parts(sample[:]) for sample in samples]
+
     def _parts(self, sample: Candidates) -> dict[str, np.ndarray]:
+        if not len(sample):
+            return {}
         head = sample.top(self.depth)
         parts = {"relevance": RELEVANCE[self.relevance].of(sample, **self._options)[: self.depth]}
         parts |= {name: weight * filled(head.signal(name)) for name, weight in self.weights.items() if weight}
         if self.adaptive and "concreteness" in parts:
             parts["concreteness"] *= 2 ** (self.adaptive * _abstractness(sample))
         return parts
+
+
+def _blended(candidates: Candidates, parts: dict[str, np.ndarray]) -> Ranking:
+    places = np.arange(len(candidates))
+    if not parts:
+        unchanged = -places.astype(np.float64) if candidates.scores is None else candidates.scores
+        return Ranking(candidates, places, unchanged)
+    blended = np.sum(list(parts.values()), axis=0)
+    head = np.argsort(-blended, kind="stable")
+    tail = candidates.first_stage[len(head) :]
+    tail = tail - tail[:1] + blended.min() - 1
+    order, scores = np.append(head, places[len(head) :]), np.append(blended[head], tail)
+    return Ranking(candidates, order, strictly_falling(scores), parts)
 
 
 def _abstractness(sample: Candidates) -> float:

@@ -13,7 +13,6 @@ from rerank.ranking.reranker import Reranker
 from rerank.ranking.results import Ranking
 from rerank.retrieval.index import Index
 from rerank.store.source import InMemory, Source
-from rerank.text.parallel import in_threads
 
 
 def rescore(
@@ -21,7 +20,7 @@ def rescore(
     topics: Mapping[str, str],
     documents: str | Path | Iterable[Document] | Index,
     reranker: Reranker | None = None,
-    threads: int = 1,
+    processes: int = 1,
 ) -> Iterator[tuple[str, Ranking]]:
     """Each query's id and new ranking. Texts come from a collection, which needs no Java, or from an index."""
     chosen = reranker or Reranker()
@@ -31,13 +30,11 @@ def rescore(
             "give the topics that the run was made with"
         )
     source = source_for(run, documents, max(chosen.depth, SAMPLE))
-
-    def rerank(topic: str) -> tuple[str, Ranking]:
-        return topic, chosen.rerank(
-            topics[topic], source, rows_of(run[topic], source), list(run[topic].values())
-        )
-
-    return in_threads(rerank, run, threads)
+    lists = (
+        chosen.candidates(topics[topic], source, rows_of(hits, source), list(hits.values()))
+        for topic, hits in run.items()
+    )
+    return zip(run, chosen.rerank_many(lists, processes), strict=True)
 
 
 def source_for(run: Run, documents: str | Path | Iterable[Document] | Index, depth: int) -> Source:
@@ -53,10 +50,11 @@ def source_for(run: Run, documents: str | Path | Iterable[Document] | Index, dep
 
 
 def rows_of(ids: Iterable[str], source: Source) -> np.ndarray:
-    rows = {id: source.row_of(id) for id in ids}
-    if missing := [id for id, row in rows.items() if row is None]:
+    listed = list(ids)
+    rows = source.find(listed)
+    if (rows < 0).any():
         raise RerankError(
-            f"the run names the document {missing[0]}, which the collection lacks: "
+            f"the run names the document {listed[rows.argmin()]}, which the collection lacks: "
             "give the collection or index that the run was made from"
         )
-    return np.array(list(rows.values()), np.int64)
+    return rows

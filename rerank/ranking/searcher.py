@@ -1,5 +1,6 @@
 """The search pipeline: BM25, then the reranker."""
 
+from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ import numpy as np
 
 from rerank.errors import RerankError
 from rerank.ranking.blend import SAMPLE
+from rerank.ranking.candidates import Candidates
 from rerank.ranking.expansion import suggest_terms
 from rerank.ranking.reranker import Reranker
 from rerank.ranking.results import Ranking
@@ -15,7 +17,6 @@ from rerank.retrieval.bm25 import BM25
 from rerank.retrieval.index import Index
 from rerank.retrieval.rm3 import RM3
 from rerank.text.batches import checked_texts
-from rerank.text.parallel import in_threads
 
 type Found = tuple[np.ndarray, np.ndarray]
 
@@ -48,22 +49,23 @@ class Searcher:
     def search(self, query: str, k: int = 10, reranker: Reranker | None = None) -> Ranking:
         """The best k. The whole depth is reranked however few are asked for, so k never changes the order."""
         reranker = reranker or self.reranker
-        return self._rerank(query, *self._retrieve(query, k, reranker), k, reranker)
+        found, terms = self._retrieve(query, k, reranker)
+        return replace(reranker.rerank(query, self.index.source, *found).top(k), added_terms=terms)
 
     def search_topics(
-        self, topics: Mapping[str, str], k: int = 1000, threads: int = 1
+        self, topics: Mapping[str, str], k: int = 1000, processes: int = 1
     ) -> Iterator[tuple[str, Ranking]]:
         """Each topic's id and ranking, in order."""
+        added: deque[list[str]] = deque()
 
-        def rerank(retrieved: tuple[str, Found, list[str]]) -> tuple[str, Ranking]:
-            topic, found, terms = retrieved
-            return topic, self._rerank(topics[topic], found, terms, k, self.reranker)
+        def candidates(query: str) -> Candidates:
+            found, terms = self._retrieve(query, k, self.reranker)
+            added.append(terms)
+            return self.reranker.candidates(query, self.index.source, *found)
 
-        retrieved = ((topic, *self._retrieve(query, k, self.reranker)) for topic, query in topics.items())
-        return in_threads(rerank, retrieved, threads)
-
-    def _rerank(self, query: str, found: Found, terms: list[str], k: int, reranker: Reranker) -> Ranking:
-        return replace(reranker.rerank(query, self.index.source, *found).top(k), added_terms=terms)
+        rankings = self.reranker.rerank_many(map(candidates, topics.values()), processes)
+        for topic, ranking in zip(topics, rankings, strict=True):
+            yield topic, replace(ranking.top(k), added_terms=added.popleft())
 
     def _retrieve(self, query: str, k: int, reranker: Reranker) -> tuple[Found, list[str]]:
         """The first stage's rows and scores, and the terms that were added to the query."""

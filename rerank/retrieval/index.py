@@ -1,6 +1,7 @@
 """A Lucene index together with its signal store."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -75,5 +76,5 @@ class _StoredFields(Source):
     def documents(self, rows: np.ndarray) -> list[Document]:
         return self._lucene.documents(rows)
 
-    def row_of(self, id: str) -> int | None:
-        return self._rows.get(id)
+    def find(self, ids: Sequence[str]) -> np.ndarray:
+        return np.array([self._rows.get(id, -1) for id in ids], np.int64)

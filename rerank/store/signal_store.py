@@ -1,8 +1,7 @@
 """The signal store: each document's id, text and signals, beside a Lucene index."""
 
 import zlib
-from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -79,18 +78,19 @@ class SignalStore(Source):
             Document(id, contents[title + bool(title) :], contents[:title]) for id, contents, title in fields
         ]
 
-    def row_of(self, id: str) -> int | None:
-        ids, offsets, rows = (
-            self._columns["ids"].data,
-            self._columns["ids.offsets"].data,
-            self.rows_by_id.data,
-        )
-
-        def id_of(row: int) -> bytes:
-            return ids[offsets[row] : offsets[row + 1]].tobytes()
-
-        place = bisect_left(rows, id.encode(), key=id_of)
-        return rows[place] if place < len(rows) and id_of(rows[place]) == id.encode() else None
+    def find(self, ids: Sequence[str]) -> np.ndarray:
+        """One binary search for all the ids at once."""
+        wanted = np.array([id.encode() for id in ids], bytes)
+        characters, offsets = self._columns["ids"], self._columns["ids.offsets"]
+        places, span = np.zeros(len(ids), np.int64), len(self.rows_by_id)
+        while half := span // 2:
+            rows = self.rows_by_id[places + half - 1]
+            spots = offsets[rows, None] + np.arange(wanted.itemsize)
+            stored = characters.take(spots, mode="clip") * (spots < offsets[rows + 1, None])
+            places += half * (stored.view(wanted.dtype)[:, 0] < wanted)
+            span -= half
+        rows = self.rows_by_id[places].astype(np.int64)
+        return np.where(list(map(str.__eq__, ids, self.ids(rows))), rows, -1)
 
     def signals(self, rows: np.ndarray, models: Models) -> dict[str, np.ndarray] | None:
         if models.fingerprint(*DOCUMENT_MODELS) != self._models:

@@ -3,11 +3,12 @@
 import atexit
 import os
 import signal
-import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
+from typing import Any
 
 SHORT_JOB = 8
 """Batches. About as long as it takes to start a process."""
@@ -47,7 +48,7 @@ def in_threads[Item, Result](
 def in_processes[Item, Result](
     work: Callable[[Item], Result], items: Iterable[Item], processes: int
 ) -> Iterator[Result]:
-    """For commands. This process is one of the `processes`: it takes the items that find its helpers busy."""
+    """This process is one of the `processes`: it takes the items that find its helpers busy."""
     items = iter(items)
     start = list(islice(items, SHORT_JOB + 1 if processes > 1 else 0))
     if len(start) <= SHORT_JOB:
@@ -56,11 +57,11 @@ def in_processes[Item, Result](
     from concurrent.futures import Future, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    sys.setswitchinterval(0.0005)  # Helpers stand idle until the pool's threads get their turn here.
     capacity = _IN_HAND * (processes - 1)
     running: deque[Future[Result]] = deque()
     # Java does not survive a fork.
     with ProcessPoolExecutor(processes - 1, get_context("spawn"), _follow_parent) as pool:
+        _widen_pipes(pool)
         for item in chain(start, items):
             if sum(not each.done() for each in running) < capacity:
                 running.append(pool.submit(work, item))
@@ -71,6 +72,27 @@ def in_processes[Item, Result](
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+
+
+def keeping(mapper: Mapper, work: Callable, pairs: Iterable[Iterable]) -> Iterator[tuple]:
+    """Map over the second of each pair. The first stays in this process, and comes back beside the result."""
+    waiting: deque = deque()
+
+    def sent() -> Iterator:
+        for kept, item in pairs:
+            waiting.append(kept)
+            yield item
+
+    return ((waiting.popleft(), result) for result in mapper(work, sent()))
+
+
+def _widen_pipes(pool: Any) -> None:
+    """Where Linux allows it, so that a batch crosses in one step and neither side waits for the other."""
+    with suppress(ImportError, AttributeError, OSError):
+        import fcntl
+
+        for queue in (pool._call_queue, pool._result_queue):
+            fcntl.fcntl(queue._writer.fileno(), fcntl.F_SETPIPE_SZ, 1 << 20)
 
 
 def _follow_parent() -> None:

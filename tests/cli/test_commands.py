@@ -28,12 +28,17 @@ def test_index_a_folder_and_search_it(cli, tmp_path):
     assert "[bold]*cats* sat." in shown and "\x1b" not in shown
 
 
-def test_search_equals_rescoring_its_first_stage_at_any_thread_count(cli, tmp_path, sample, sample_index):
+def test_search_equals_rescoring_its_first_stage_at_any_thread_count(
+    cli, tmp_path, sample, sample_index, monkeypatch
+):
+    monkeypatch.setattr(
+        "rerank.text.batches.CHARACTERS", 1000
+    )  # A batch for each query, so that helpers start.
     topics = ("--topics", sample / "topics.tsv")
     cli("search", "--index", sample_index, *topics, "--depth", 0, "--output", tmp_path / "bm25")
     runs = {
         cli(*command, *topics, "--threads", threads).stdout
-        for threads in (1, 3)
+        for threads in (1, 2)
         for command in [
             ("search", "--index", sample_index),
             ("rescore", "--run", tmp_path / "bm25", "--index", sample_index),

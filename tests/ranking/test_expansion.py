@@ -36,12 +36,12 @@ def test_expansion_finds_more_and_still_reranks_for_the_users_query(sample_index
 
 
 @pytest.mark.parametrize("depth", [0, 100])
-def test_an_expanded_search_is_the_same_for_any_k_and_in_threads(sample, sample_index, depth):
+def test_an_expanded_search_is_the_same_for_any_k_and_in_a_run(sample, sample_index, depth):
     searcher, topics = (
         Searcher(sample_index, Reranker(depth=depth), expand=True),
         read_topics(sample / "topics.tsv"),
     )
-    for topic, ranking in searcher.search_topics(topics, 50, threads=3):
+    for topic, ranking in searcher.search_topics(topics, 50, processes=3):
         assert ranking.ids[:3] == searcher.search(topics[topic], 3).ids
     assert not searcher.search("zzzqqq")
 

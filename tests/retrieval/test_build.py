@@ -1,5 +1,7 @@
 import json
+import random
 import shutil
+from itertools import product
 
 import pytest
 
@@ -75,6 +77,15 @@ def test_a_bad_collection_leaves_nothing_behind(tmp_path, documents, message):
     with pytest.raises(RerankError, match=message):
         build_index(documents, tmp_path / "index")
     assert [path.name for path in tmp_path.iterdir() if "lock" not in path.name] == []
+
+
+def test_the_store_finds_ids_that_begin_with_one_another(tmp_path):
+    names = ["".join(letters) for size in (1, 2, 3, 9) for letters in product("aé", repeat=size)]
+    stored = random.Random(0).sample(names, len(names) // 2)
+    build_index([Document(id, "A cat.") for id in stored], tmp_path / "index")
+    source, rows = Index(tmp_path / "index").source, {id: row for row, id in enumerate(stored)}
+    for wanted in (names, names[:6], ["", "0", "ü" * 50], []):
+        assert source.find(wanted).tolist() == [rows.get(id, -1) for id in wanted]
 
 
 def test_stored_signals_equal_fresh_ones(sample, sample_index):

@@ -23,7 +23,7 @@ def test_an_index_with_its_store():
         "brick": Document("brick", TEXTS[0], "Bricks"),
         "é": Document("é", TEXTS[1]),
     }
-    assert index.source.row_of("empty") == 1
+    assert index.source.find(["empty"]).tolist() == [1]
 
 
 def test_models():

@@ -83,9 +83,9 @@ class Service:
 
     def document(self, id: str) -> schemas.DocumentAnswer | None:
         source = self.searcher.index.source
-        if (row := source.row_of(id)) is None:
+        if (rows := source.find([id]))[0] < 0:
             return None
-        [document] = source.documents(np.array([row]))
+        [document] = source.documents(rows)
         text = document.text[: schemas.MAX_SHOWN]
         explanation = self.scorer.explain(text)
         return schemas.DocumentAnswer(
