@@ -115,7 +115,7 @@ def command(
         max_loss=max_loss,
         levels=levels,
         folds=folds,
-        threads=threads,
+        processes=threads,
     )
     if output:
         tuning.save(output)

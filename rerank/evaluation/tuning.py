@@ -45,9 +45,9 @@ class Blends:
         topics: Mapping[str, str],
         documents: str | Path | Iterable[Document] | Index,
         reranker: Reranker,
-        threads: int = 1,
+        processes: int = 1,
     ) -> "Blends":
-        return cls(rescore(run, topics, documents, _with_weights(reranker, np.ones(len(SIGNALS))), threads))
+        return cls(rescore(run, topics, documents, _with_weights(reranker, np.ones(len(SIGNALS))), processes))
 
     def order(self, topic: str, weights: Sequence[float] | np.ndarray) -> np.ndarray:
         """The head's positions, best first."""
@@ -126,7 +126,7 @@ def tune(
     max_loss: float = 0.02,
     levels: Levels | None = None,
     folds: int = 5,
-    threads: int = 1,
+    processes: int = 1,
 ) -> Tuning:
     """Maximise the evaluator's first measure, while each further one loses at most the share `max_loss`.
 
@@ -151,7 +151,7 @@ def tune(
     if len(judged) < folds:
         raise RerankError(f"the run has {len(judged)} judged queries, too few for {folds} folds: judge more")
 
-    blends = Blends.of(judged, topics, documents, start, threads)
+    blends = Blends.of(judged, topics, documents, start, processes)
     grid = grid_of({name: [*LEVELS[name], start.weights[name]] for name in SIGNALS} | dict(levels or {}))
     zero = np.zeros(len(SIGNALS))
     values = blends.measured(evaluator, np.vstack([zero, grid]))
