@@ -4,8 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rerank.text.keys import PADDING, KeyTable, combine, keys_of, keys_of_words
-from rerank.text.stems import stems
+from rerank.text.keys import PADDING, KeyTable, combine, keys_of
 from rerank.text.tokens import Tokens
 
 LONGEST_ENDING = 8
@@ -41,9 +40,12 @@ class Lexicon:
         self.base_rows = np.arange(self.blank + 1) if base_rows is None else base_rows
         """For each row, the row of `base` that stands for it."""
 
+        self.stem_keys = np.zeros(self.blank + 1, np.uint64)
+        """The key of each word's stem, or 0 until a text has the word: all of them would slow each start."""
+
         first = self._parts[:-1]
-        self._word_rows = np.flatnonzero((np.diff(self._parts) == 1) & ~is_ending[first])
-        self.words = KeyTable(self._part_keys[first[self._word_rows]], self._word_rows)
+        word_rows = np.flatnonzero((np.diff(self._parts) == 1) & ~is_ending[first])
+        self.words = KeyTable(self._part_keys[first[word_rows]], word_rows)
         ending_rows = np.flatnonzero(is_ending[first])
         self._endings = KeyTable(self._part_keys[first[ending_rows]], ending_rows)
 
@@ -55,14 +57,6 @@ class Lexicon:
     @cached_property
     def entries(self) -> list[str]:
         return self._text.decode().split("\n")
-
-    @cached_property
-    def stem_keys(self) -> np.ndarray:
-        """The key of each word's stem."""
-        entries = self._text.split(b"\n")
-        keys = np.zeros(self.blank + 1, np.uint64)
-        keys[self._word_rows] = keys_of_words(stems([entries[row] for row in self._word_rows.tolist()]))
-        return keys
 
     def ending_rows(self, tokens: Tokens, which: np.ndarray) -> np.ndarray:
         """The row of the longest listed ending of some tokens."""

@@ -86,6 +86,10 @@ class Words:
         """The key of each token's stem."""
         keys = self.lexicon.stem_keys.take(self.rows)
         keys[self._absent] = self.tokens.keys[self._absent]
-        if len(self.unseen):
-            keys[self.unseen] = keys_of_words(stems(self.tokens.spellings(self.unseen)))
+        keys[self.unseen] = 0  # Their rows are those of endings.
+        if len(new := np.flatnonzero(keys == 0)):
+            new = new[self.tokens.keys[new].argsort()]
+            is_first = ragged.changes(self.tokens.keys[new])
+            keys[new] = keys_of_words(stems(self.tokens.spellings(new[is_first])))[is_first.cumsum() - 1]
+            self.lexicon.stem_keys[self.rows[new]] = keys[new]
         return keys
