@@ -47,6 +47,15 @@ def given(name: str) -> Any:
     return click.get_current_context().params[name]
 
 
+def check_run_output(output: str | None, *inputs: str | None) -> None:
+    """Neither a run nor its record may replace an input, but the record may be the --settings that it repeats."""
+    from rerank.formats import refuse_overwriting
+    from rerank.ranking.record import record_path
+
+    refuse_overwriting(output, *inputs, given("settings"))
+    refuse_overwriting(output and record_path(output), *inputs)
+
+
 def _collection_reader(**options: Any) -> Any:
     from rerank.formats import read_collection
 

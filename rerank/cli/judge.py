@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from rerank.cli import _options as options
+from rerank.cli._first_stage import Corpus, corpus
 from rerank.cli._serving import address
 from rerank.errors import RerankError
 
@@ -32,8 +33,7 @@ def command() -> None:
 @database
 @click.argument("runs", nargs=-1, required=True, metavar="RUN...")
 @click.option("--topics", required=True, metavar="FILE", help="The queries to pool.")
-@click.option("--index", "folder", metavar="DIR", help="Take the documents from an index.")
-@click.option("--collection", metavar="COLLECTION", help="Take the documents from a collection.")
+@corpus
 @click.option("--snippets", is_flag=True, help="Judge the readability of snippets, not documents.")
 @click.option("--depth", type=click.IntRange(1), default=10, metavar="N", help="Hits from each run's top.")
 @click.option("--labels", multiple=True, metavar="FILE", help="Leave out what this file labels.")
@@ -45,17 +45,14 @@ def command() -> None:
 @click.option(
     "--overlap", type=click.FloatRange(0, 1), default=0.2, metavar="SHARE", help="The share of shared items."
 )
-@options.signals
 @options.models
-@options.collection_reader
 @options.topics_reader
 @options.encoding
 def pool(
     path: str,
     runs: tuple[str, ...],
     topics: str,
-    folder: str | None,
-    collection: str | None,
+    corpus: Corpus,
     snippets: bool,
     depth: int,
     labels: tuple[str, ...],
@@ -63,21 +60,17 @@ def pool(
     rel_threshold: int,
     judges: int,
     overlap: float,
-    signals: str | None,
     models: "Models",
-    read_collection: Callable,
     read_topics: Callable,
     encoding: str,
 ) -> None:
     """Add the runs' top hits that have no label yet to a database, new or begun."""
-    if bool(folder) == bool(collection):
-        raise click.UsageError("give either --index DIR or --collection COLLECTION")
+    corpus.check()
     from rerank.formats import read_judgments, read_qrels, read_run, refuse_overwriting
-    from rerank.retrieval.index import Index
     from rerank.web.judging.pool import pool
     from rerank.web.judging.rubric import SCALES
 
-    refuse_overwriting(path, *runs, *labels, topics, qrels, folder, collection)
+    refuse_overwriting(path, *runs, *labels, topics, qrels, *corpus.inputs)
     kind = "snippets" if snippets else "documents"
     labelled = [read_judgments(file, encoding=encoding, column=SCALES[kind][0]) for file in labels]
     leave_out = [(each.query, each.doc) for judgments in labelled for each in judgments]
@@ -87,7 +80,7 @@ def pool(
         path,
         [read_run(run, encoding=encoding) for run in runs],
         read_topics(topics, encoding=encoding),
-        Index(folder, signals) if folder else read_collection(collection, encoding=encoding),
+        corpus.open(encoding),
         kind=kind,
         depth=depth,
         leave_out=leave_out,

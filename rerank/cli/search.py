@@ -51,14 +51,11 @@ def command(
     """Search with BM25 and rerank: one query as a table, or topics as a run."""
     if bool(words) == bool(topics):
         raise click.UsageError("give either a query or --topics FILE")
-    from rerank.formats import refuse_overwriting
-    from rerank.ranking.record import record_path, save_run
+    from rerank.ranking.record import save_run
     from rerank.ranking.searcher import Searcher
     from rerank.retrieval.index import Index
 
-    for path in (output, output and record_path(output)):
-        refuse_overwriting(path, topics, folder, signals)
-    refuse_overwriting(output, options.given("settings"))
+    options.check_run_output(output, topics, folder, signals)
     queries = read_topics(topics, encoding=encoding) if topics else {"1": " ".join(words)}
     searcher = Searcher(Index(folder, signals), reranker, k1=k1, b=b, expand=expand, rm3=rm3)
     if not (topics or output):

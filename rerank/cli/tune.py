@@ -74,7 +74,7 @@ def command(
     rerank tune --index DIR --topics FILE --qrels FILE --labels FILE --output tuned.json
     rerank search --index DIR --settings tuned.json "a query"
     """
-    if not (first_stage.folder or first_stage.run_file):
+    if not first_stage.corpus:
         raise click.UsageError("give --index DIR, or --run RUN with its --index or --collection")
     from rerank import Index, Reranker, Searcher
     from rerank.evaluation import Evaluator

@@ -55,6 +55,26 @@ def test_a_query_that_finds_nothing_has_no_result_concreteness(cli, sample_index
     assert scored(cli, "queries", "blorfness", "--index", sample_index)[0]["result_concreteness"] is None
 
 
+def test_query_scores_never_replace_the_run_or_the_collection(cli, sample, tmp_path):
+    run, collection = tmp_path / "run", tmp_path / "corpus.jsonl"
+    run.write_text("1 Q0 a 1 1.0 x\n", encoding="utf-8")
+    collection.write_text('{"id": "a", "text": "A brick."}\n', encoding="utf-8")
+    arguments = (
+        "score",
+        "queries",
+        "--input",
+        sample / "topics.tsv",
+        "--run",
+        run,
+        "--collection",
+        collection,
+    )
+    for output in (run, collection):
+        before = output.read_bytes()
+        assert "is the input" in cli(*arguments, "--output", output, exit_code=1).stderr
+        assert output.read_bytes() == before
+
+
 def test_a_long_job_gives_the_same_bytes_in_processes(cli, sample, monkeypatch):
     monkeypatch.setattr("rerank.text.batches.CHARACTERS", 1000)  # About 50 batches.
     arguments = ("score", "documents", "--input", sample / "corpus.jsonl", "--threads")
