@@ -14,7 +14,7 @@ from typing import Any
 # trafilatura is worse than linear in these, so a page past them has its tags stripped instead.
 MAX_DEPTH = 200
 MAX_TAGS = 40_000
-MAX_ATTRIBUTES = 500
+MAX_WIDTH = 500  # Attributes of an element, or cells of a row.
 # Below this many characters trafilatura finds no article, and its last resorts drop or split blocks.
 SHORTEST_ARTICLE = 250
 PIECE = 16_384
@@ -51,7 +51,7 @@ def main_text(html: str) -> str:
     if too_deep:
         page = _scan(TAG_NAME.sub(_unnested, html))
     visible = _joined(page.content) or _joined(page.furniture)
-    if len(visible) < SHORTEST_ARTICLE or too_deep or page.tags > MAX_TAGS or page.widest > MAX_ATTRIBUTES:
+    if len(visible) < SHORTEST_ARTICLE or too_deep or page.tags > MAX_TAGS or page.widest > MAX_WIDTH:
         return visible
     article = _article(html.encode())
     return article if len(article) >= SHORTEST_ARTICLE else visible
@@ -118,13 +118,14 @@ class _VisibleText:
         self.furniture: list[str] = []
         self.tags = self.deepest = self.widest = 0
         self._pieces: list[str] = []
-        self._depth = self._in_hidden = self._in_furniture = 0
+        self._depth = self._in_hidden = self._in_furniture = self._cells = 0
 
     def start(self, tag: str, attributes: Sized) -> None:
         self._cross(tag, 1)
         self.tags += 1
         self.deepest = max(self.deepest, self._depth)
-        self.widest = max(self.widest, len(attributes))
+        self._cells = 0 if tag == "tr" else self._cells + (tag in ("td", "th"))
+        self.widest = max(self.widest, len(attributes), self._cells)
 
     def end(self, tag: str) -> None:
         self._cross(tag, -1)

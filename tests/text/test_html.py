@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rerank.text.html import MAX_TAGS, main_text, page_title
+from rerank.text.html import MAX_TAGS, MAX_WIDTH, main_text, page_title
 
 PARAGRAPHS = [
     f"On day {day} the mason carried red bricks up the ladder, laid them, and wiped the wet mortar away."
@@ -49,6 +49,12 @@ def test_broken_attributes_do_no_harm():
 def test_no_text_is_lost_in_deep_or_long_markup(start, end):
     page = f"{start * (MAX_TAGS + 1)}<script>x()</script>{ARTICLE}{end * MAX_TAGS}<p>La<i>st</i>"
     assert main_text(page).split("\n\n") == [*PARAGRAPHS, "Last"]
+
+
+def test_a_very_wide_row_keeps_its_text_without_the_search_for_an_article(monkeypatch):
+    monkeypatch.delattr("rerank.text.html._article")
+    page = f"{ARTICLE}<table><tr>{'<td>Red' * (MAX_WIDTH + 1)}</table>"
+    assert main_text(page).split("\n\n") == [*PARAGRAPHS, *["Red"] * (MAX_WIDTH + 1)]
 
 
 def test_title():
