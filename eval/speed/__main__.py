@@ -45,7 +45,7 @@ def pages(scratch: Path) -> Rows:
 
 
 def scoring(scratch: Path) -> Rows:
-    for name, count in {"trec": 10_000, "articles": 600}.items():
+    for name, count in {"trec": 20_000, "articles": 2000}.items():
         material.collection(name)
         both = sides(["our_documents", name, count], ["wordtangible_documents", name, count])
         yield f"all document signals, {name}", *both, 30
@@ -107,7 +107,7 @@ def threads(scratch: Path) -> Rows:
     """Here the peer is the same job in one thread."""
     for name in ("tenth", "million"):
         lines = (_job("score", name, scratch, threads) for threads in (2, 1))
-        yield f"score {name}, two threads against one", *commands(*lines, cores=2), 1.6
+        yield f"score {name}, two threads against one", *commands(*lines, cores=2, repeats=5), 1.6
 
 
 def _job(job: str, name: str, scratch: Path, threads: int) -> list[object]:

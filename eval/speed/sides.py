@@ -29,8 +29,9 @@ def each(work: Callable[[Any], object], items: Sequence, warm: int) -> float:
     return seconds / (len(items) - warm)
 
 
-def at_once(work: Callable[[Any], object], items: Sequence, warm: int) -> float:
-    return each(work, [items[:warm], items[warm:]], 1) / (len(items) - warm)
+def at_once(work: Callable[[Any], object], items: Sequence, size: int) -> float:
+    """In calls of `size` items, of which the first only warms up."""
+    return each(work, list(batched(items[: len(items) // size * size], size)), 1) / size
 
 
 def our_search(name: str, relevance: str) -> float:

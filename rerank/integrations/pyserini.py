@@ -17,7 +17,6 @@ from rerank.retrieval.jvm import LOCK
 from rerank.retrieval.lucene import read_stored
 from rerank.signals.models import Models
 from rerank.store.source import Source
-from rerank.text.parallel import in_threads
 
 
 class ScoredDoc:
@@ -84,7 +83,8 @@ class RerankingSearcher:
         *arguments: Any,
         **options: Any,
     ) -> dict[str, list[ScoredDoc]]:
-        found = in_threads(lambda query: self.search(query, k, *arguments, **options), queries, threads)
+        """`threads` is not used: reranking holds the interpreter, so more of them only slow it."""
+        found = (self.search(query, k, *arguments, **options) for query in queries)
         return dict(zip(qids, found, strict=True))
 
     def rerank(self, query: str, hits: Sequence[Any]) -> list[ScoredDoc]:

@@ -10,7 +10,7 @@ from rerank.errors import RerankError
 from rerank.formats import atomic_file, error_at
 from rerank.formats.textfile import TextFile, shown
 from rerank.ranking.candidates import SIGNALS
-from rerank.signals.models import SHIPPED, Models
+from rerank.signals.models import NAMES, Models
 
 FORMAT = 1
 
@@ -75,4 +75,4 @@ def warn_of_other_models(path: str | Path, saved: dict[str, str], models: Models
 
 
 def _fingerprints(models: Models) -> dict[str, str]:
-    return {model.stem: models.fingerprint(model.stem) for model in sorted(SHIPPED.glob("*.npz"))}
+    return {name: models.fingerprint(name) for name in NAMES}

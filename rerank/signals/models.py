@@ -15,6 +15,7 @@ from rerank.signals.model_file import read_model
 from rerank.signals.ratings import with_ratings
 
 SHIPPED = Path(__file__).parent.parent / "models"
+NAMES = sorted(path.stem for path in SHIPPED.glob("*.npz"))
 
 
 class Models:
@@ -36,7 +37,7 @@ class Models:
     @property
     def identity(self) -> str:
         """A hash of all the models."""
-        return self.fingerprint(*sorted(path.stem for path in SHIPPED.glob("*.npz")))
+        return self.fingerprint(*NAMES)
 
     def path(self, name: str) -> Path:
         paths = [folder / f"{name}.npz" for folder in reversed(self.folders)]
