@@ -125,9 +125,8 @@ class Reranker:
         mapper = partial(in_processes, processes=1 if self.relevance == "cross-encoder" else processes)
         pairs = ((each, self._sample(each).detached()) for each in lists)
         groups = batches(pairs, lambda pair: _QUERY_COST + sum(len(each.text) for each in pair[1].documents))
-        for group, parts in keeping(
-            mapper, self._parts_of_each, (zip(*each, strict=True) for each in groups)
-        ):
+        columns = (zip(*group, strict=True) for group in groups)
+        for group, parts in keeping(mapper, self._parts_of_each, columns):
             yield from map(_blended, group, parts)
 
     def candidates(

@@ -49,6 +49,7 @@ def shortlist(places: Places, worths: np.ndarray, budget: int) -> Quotes:
     order, ranks = np.lexsort((costs - covered - filling, text)), ragged.ranks(text)
     singles, best = order[ranks < _SINGLES], order[ranks == 0]
 
+    # A text needs no pairs if its best piece reads well and holds all the query terms that the text does.
     offsets = places.tokens.offsets
     present = coverage(offsets[:-1], offsets[1:], places.matches, worths)
     is_served = np.zeros(len(present), bool)
@@ -69,9 +70,8 @@ def _spans(places: Places, budget: int) -> tuple[np.ndarray, np.ndarray]:
     tokens, is_hit = places.tokens, places.matches >= 0
     firsts = ((places.opening > AWKWARD) | is_hit).nonzero()[0]
     text = tokens.text[firsts]
-    fitting = np.maximum.accumulate(places.marked_ends).searchsorted(
-        places.marked_starts[firsts] + budget, "right"
-    )
+    ends = np.maximum.accumulate(places.marked_ends)
+    fitting = ends.searchsorted(places.marked_starts[firsts] + budget, "right")
     reach = np.maximum(np.minimum(fitting, tokens.offsets[text + 1]) - 1, firsts)
     hits = is_hit.nonzero()[0]
     near = hits.searchsorted(firsts) < hits.searchsorted(reach, "right")
@@ -109,10 +109,8 @@ def _pairs(
     """Each text's best pairs of halves that fit the budget and hold more than either half, and their worth."""
     text, firsts, lasts, covered, costs, badness = pieces
     owners = text[halves]
-    left, right = (
-        halves[each]
-        for each in ragged.ranges(owners.searchsorted(owners), owners.searchsorted(owners, "right"))
-    )
+    left, right = ragged.ranges(owners.searchsorted(owners), owners.searchsorted(owners, "right"))
+    left, right = halves[left], halves[right]
     size = (places.ends[lasts] - places.marked_starts[firsts])[left] + MARK + 1
     size += (places.marked_ends[lasts] - places.starts[firsts])[right]
     fits = ((lasts[left] + 1 < firsts[right]) & (size <= budget)).nonzero()[0]
@@ -123,7 +121,6 @@ def _pairs(
     worth = together + _FULL_BUDGET * size / budget - badness[left] - badness[right]
     useful = (together > np.maximum(covered[left], covered[right])).nonzero()[0]
     owners = text[left[useful]]
-    best = useful[np.lexsort(((costs[left] + costs[right] - worth)[useful], owners))][
-        ragged.ranks(owners) < _PAIRS
-    ]
+    order = np.lexsort(((costs[left] + costs[right] - worth)[useful], owners))
+    best = useful[order[ragged.ranks(owners) < _PAIRS]]
     return pairs[best], worth[best]

@@ -42,9 +42,8 @@ def write_snippets(
     if budget < SMALLEST_BUDGET:
         raise RerankError(f"a snippet cannot fit in {budget} characters: allow {SMALLEST_BUDGET} or more")
     models = models or shipped_models()
-    return snippets_for(
-        QueryTerms(checked_texts([query]), models.lexicon), checked_texts(texts), models, budget
-    )
+    terms = QueryTerms(checked_texts([query]), models.lexicon)
+    return snippets_for(terms, checked_texts(texts), models, budget)
 
 
 def snippets_for(terms: QueryTerms, texts: list[str], models: Models, budget: int = BUDGET) -> list[Snippet]:
@@ -61,10 +60,8 @@ def _write(terms: QueryTerms, texts: list[str], models: Models, budget: int) -> 
     scores, faults = readability_and_faults(read, terms.match(read) >= 0, models)
     points = np.fmax(scores, 0) + quotes.worth
     for best in ragged.first_best(points, quotes.text.searchsorted(np.arange(len(texts) + 1))).tolist():
-        if best < 0:
+        if best < 0:  # A text with no tokens has no quotes.
             yield Snippet("")
         else:
-            score = float(scores[best])
-            yield Snippet(
-                drafts.texts[best], drafts.matches(best), None if math.isnan(score) else score, faults[best]
-            )
+            score = None if math.isnan(scores[best]) else float(scores[best])
+            yield Snippet(drafts.texts[best], drafts.matches(best), score, faults[best])
