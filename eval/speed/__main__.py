@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 from eval.speed import material, runs
 from eval.speed.timing import Taken, commands, sides
+from rerank.formats import write_records
 
 type Rows = Iterator[tuple[str, Taken, Taken, float]]
 """The work, our time, the peer's time, and how many times as fast we aim to be."""
@@ -105,9 +106,20 @@ def growth(scratch: Path) -> Rows:
 
 def threads(scratch: Path) -> Rows:
     """Here the peer is the same job in one thread."""
-    for name in ("tenth", "million"):
+    for name, size in {"million": "a million", "tenth": "100,000"}.items():
         lines = (_job("score", name, scratch, threads) for threads in (2, 1))
-        yield f"score {name}, two threads against one", *commands(*lines, cores=2, repeats=5), 1.6
+        yield f"score {size}, two threads against one", *commands(*lines, cores=2, repeats=5), 1.6
+    topics, run = scratch / "topics.jsonl", scratch / "run"
+    write_records(
+        topics, ({"id": number, "query": query} for number, query in enumerate(material.queries()[:3000]))
+    )
+    given = ["--index", material.index("passages"), "--topics", topics]
+    for job, more in {
+        "search": ["--output", run],
+        "rescore": ["--run", run, "--output", scratch / "new"],
+    }.items():
+        lines = ([*RERANK, job, *given, *more, "--threads", threads] for threads in (2, 1))
+        yield f"{job} 3,000 topics, two threads against one", *commands(*lines, cores=2), 1
 
 
 def _job(job: str, name: str, scratch: Path, threads: int) -> list[object]:
