@@ -4,7 +4,7 @@ from enum import IntEnum, auto
 
 import numpy as np
 
-from rerank.signals.readability.grammar import Kind
+from rerank.signals.readability.grammar import KINDS, Kind
 from rerank.signals.readability.layout import Join, Layout
 from rerank.text.keys import KeyTable
 from rerank.text.tokens import Gap
@@ -23,8 +23,8 @@ class Cut(IntEnum):
     DATE = auto()
 
 
-def _by_kind(kinds: dict[Cut, tuple[Kind, ...]]) -> np.ndarray:
-    table = np.zeros(len(Kind), np.int64)
+def _by_kind(kinds: dict[Cut, tuple[int, ...]]) -> np.ndarray:
+    table = np.zeros(len(KINDS), np.int64)
     for cut, listed in kinds.items():
         table[list(listed)] = cut
     return table

@@ -34,7 +34,7 @@ def _fragments(layout: Layout) -> Features:
     per_snippet = tokens.per_text(fragments)
     sizes = fragments[1:] - fragments[:-1]
     capitals = ragged.counts(tokens.capitalised, fragments) / sizes
-    function_words = ragged.counts(layout.kinds <= Kind.FUNCTION, fragments) / sizes
+    function_words = ragged.counts(layout.is_function_word, fragments) / sizes
     # Negated, so that one reduction gives the least as well as the most.
     extremes = np.array([sizes, -sizes, capitals, -capitals, -function_words]).T
     longest, shortest, most, fewest, barest = ragged.reduce(np.maximum, extremes, per_snippet).T
@@ -103,7 +103,7 @@ def _junk(layout: Layout) -> Features:
     return {
         "capitalised": layout.share(tokens.capitalised),
         "all_capitals": layout.share(tokens.all_capitals),
-        "function_words": layout.share(layout.kinds <= Kind.FUNCTION),
+        "function_words": layout.share(layout.is_function_word),
         "verbs": ragged.sums(layout.words["verb"], tokens.offsets) / np.maximum(layout.sizes, 1),
         "numbers": layout.share(layout.kinds == Kind.NUMBER),
         "commas": layout.share(layout.after == Join.COMMA),

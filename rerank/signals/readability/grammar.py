@@ -1,6 +1,5 @@
 """A rough grammar: the kind of each token, from the lexicon's parts of speech and lists of closed classes."""
 
-from enum import IntEnum, auto
 from functools import lru_cache
 
 import numpy as np
@@ -9,31 +8,15 @@ from rerank.signals.lexicon import Lexicon
 from rerank.signals.words import Words
 from rerank.text.keys import keys_of_words
 
+KINDS = range(23)
 
-class Kind(IntEnum):
-    DETERMINER = 0
-    PREPOSITION = auto()
-    CONJUNCTION = auto()
-    SUBORDINATOR = auto()
-    AUXILIARY = auto()
-    SUBJECT = auto()
-    FUNCTION = auto()
-    MONTH = auto()
-    STREET = auto()
-    NOUN = auto()
-    NAME = auto()
-    NOUN_OR_VERB = auto()
-    VERB = auto()
-    ADJECTIVE = auto()
-    OTHER = auto()
-    PLURAL = auto()
-    VERB_S = auto()
-    PAST = auto()
-    GERUND = auto()
-    ADVERB = auto()
-    UNSEEN = auto()
-    NUMBER = auto()
-    FOREIGN = auto()
+
+class Kind:
+    """Plain numbers, like `Gap` and `Join`: NumPy is several times slower with the members of an enum."""
+
+    DETERMINER, PREPOSITION, CONJUNCTION, SUBORDINATOR, AUXILIARY, SUBJECT, FUNCTION = KINDS[:7]
+    MONTH, STREET, NOUN, NAME, NOUN_OR_VERB, VERB, ADJECTIVE, OTHER = KINDS[7:15]
+    PLURAL, VERB_S, PAST, GERUND, ADVERB, UNSEEN, NUMBER, FOREIGN = KINDS[15:]
 
 
 _CLOSED = {
@@ -60,9 +43,9 @@ _INFLECTED = {
 }
 
 
-def among(*kinds: Kind) -> np.ndarray:
+def among(*kinds: int) -> np.ndarray:
     """A table that says of each kind whether it is one of these."""
-    return np.isin(np.arange(len(Kind)), kinds)
+    return np.isin(KINDS, kinds)
 
 
 def kinds_of(words: Words) -> np.ndarray:
@@ -78,10 +61,10 @@ def kinds_of(words: Words) -> np.ndarray:
 def _ending_tables() -> tuple[np.ndarray, np.ndarray]:
     """By a word's last two letters, where its part of the second table starts; there, what each kind becomes."""
     starts = np.zeros((256, 256), np.uint8)
-    kinds = list(Kind)
+    kinds = list(KINDS)
     for ending, changes in _INFLECTED.items():
         starts[(..., *ending)] = len(kinds)
-        kinds += [changes.get(kind, kind) for kind in Kind]
+        kinds += [changes.get(kind, kind) for kind in KINDS]
     starts[ord("s"), ord("s")] = starts[ord("'"), ord("s")] = 0
     return starts, np.array(kinds, np.uint8)
 

@@ -1,7 +1,5 @@
 """How a batch of snippets lies on the page: its fragments, its cuts, and the shape of each token."""
 
-from enum import IntEnum, auto
-
 import numpy as np
 
 from rerank.signals.readability.grammar import Kind, among, kinds_of
@@ -10,28 +8,14 @@ from rerank.text import ragged
 from rerank.text.tokens import Gap
 
 
-class Join(IntEnum):
-    """What the reader sees between two tokens. From STOP on, a join ends a clause."""
+class Join:
+    """What the reader sees between two tokens. From STOP on, a join ends a clause.
 
-    SPACE = 0
-    TOUCH = auto()
-    QUOTE = auto()
-    COMMA = auto()
-    BRACKET = auto()
-    DASH = auto()
-    COLON = auto()
-    SYMBOL = auto()
-    SHORT_STOP = auto()
-    """The full stop of an abbreviation."""
-    GARBAGE = auto()
-    STOP = auto()
-    EXCLAMATION = auto()
-    BAR = auto()
-    EDGE = auto()
-    """The start of a snippet, or its end where no mark closes it."""
-    STOP_AND_ELLIPSIS = auto()
-    COMMA_AND_ELLIPSIS = auto()
-    ELLIPSIS = auto()
+    SHORT_STOP is the full stop of an abbreviation. EDGE is a snippet's start, or its end where no mark closes it.
+    """
+
+    SPACE, TOUCH, QUOTE, COMMA, BRACKET, DASH, COLON, SYMBOL, SHORT_STOP, GARBAGE = range(10)
+    STOP, EXCLAMATION, BAR, EDGE, STOP_AND_ELLIPSIS, COMMA_AND_ELLIPSIS, ELLIPSIS = range(10, 17)
 
 
 def _join_of_gap() -> np.ndarray:
@@ -72,6 +56,7 @@ class Layout:
         filled = self.sizes > 0
         self.firsts, self.lasts = tokens.offsets[:-1][filled], tokens.offsets[1:][filled] - 1
         self.kinds = kinds_of(words)
+        self.is_function_word = self.kinds <= Kind.FUNCTION
         self.cases = tokens.capitalised.view(np.uint8) + tokens.all_capitals
         """0 for lower case, 1 for a capital, 2 for all capitals."""
 

@@ -37,7 +37,7 @@ def token_value(layout: Layout) -> np.ndarray:
 
 def token_slots(layout: Layout) -> np.ndarray:
     """A row for each pattern, with the slot of the n-gram that ends at each token."""
-    is_function = layout.kinds <= Kind.FUNCTION
+    is_function = layout.is_function_word
     word = (layout.tokens.keys >> np.uint64(32)).astype(np.uint32)
     shape = layout.kinds * np.uint8(3) + layout.cases + np.uint8(1)
     symbol = np.where(is_function, word + layout.cases, shape)
@@ -72,7 +72,7 @@ def clause_slots(layout: Layout) -> np.ndarray:
     firsts = layout.clauses[:-1]
     size_class = _SIZE_CLASSES.searchsorted(sizes, side="right")
     capitals = ragged.counts(layout.tokens.capitalised, layout.clauses) * 4 // (sizes + 1)
-    function_words = ragged.counts(layout.kinds <= Kind.FUNCTION, layout.clauses) * 6 // sizes
+    function_words = ragged.counts(layout.is_function_word, layout.clauses) * 6 // sizes
     return _slots(
         60,
         (size_class, has_verb),
