@@ -13,7 +13,7 @@ class Bags:
 
     def __init__(self, words: Words) -> None:
         self.words, self.size = words, len(words.tokens.offsets) - 1
-        kept = np.flatnonzero(words["stop"] == 0)
+        kept = (words["stop"] == 0).nonzero()[0]
         # A key's low bits make way for the token's position, so that one plain sort groups the stems.
         bits = np.uint64(len(words.tokens).bit_length())
         packed = np.sort(words.stems[kept] >> bits << bits | kept.astype(np.uint64))
@@ -22,8 +22,8 @@ class Bags:
         """The kept tokens, entry by entry."""
         texts = words.tokens.text[self.positions]
         new_stem, self._is_new = ragged.changes(keys), ragged.changes(keys, texts)
-        entries = np.flatnonzero(self._is_new)
-        self.stem_offsets = np.concatenate([np.flatnonzero(new_stem), [len(kept)]])
+        entries = self._is_new.nonzero()[0]
+        self.stem_offsets = np.concatenate([new_stem.nonzero()[0], [len(kept)]])
         """Where each stem's tokens start in `positions`."""
         self.text, self.stem = texts[entries], new_stem[entries].cumsum() - 1
         self.counts = ragged.sizes(np.concatenate([entries, [len(kept)]]))

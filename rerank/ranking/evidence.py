@@ -36,7 +36,7 @@ def evidence(head: Candidates) -> Features:
 def _matches(head: Candidates) -> Features:
     """Each is a table of texts by query terms, averaged over the terms with some weights."""
     tokens, terms = head.words.tokens, head.terms
-    hits = np.flatnonzero(head.matches >= 0)
+    hits = (head.matches >= 0).nonzero()[0]
     text, term = tokens.text[hits], head.matches[hits]
     cells, shape = text * len(terms) + term, (len(head), len(terms))
 

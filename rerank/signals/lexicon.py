@@ -28,12 +28,12 @@ class Lexicon:
         self._text = arrays["words"].tobytes()
 
         characters = np.frombuffer(self._text + b"\n", np.uint8)
-        ends = np.flatnonzero(characters <= ord(" "))
+        ends = (characters <= ord(" ")).nonzero()[0]
         starts = np.append(0, ends[:-1] + 1)
         is_ending = characters[starts] == ord("-")
         starts += is_ending
         self._part_keys = keys_of(self._text + PADDING, starts, ends - starts)
-        self._parts = np.append(0, np.flatnonzero(characters[ends] == ord("\n")) + 1)
+        self._parts = np.append(0, (characters[ends] == ord("\n")).nonzero()[0] + 1)
         self.blank = len(self._parts) - 1
         self.base = base or self
         """The lexicon before any ratings were laid over it."""
@@ -44,9 +44,9 @@ class Lexicon:
         """The key of each word's stem, or 0 until a text has the word: all of them would slow each start."""
 
         first = self._parts[:-1]
-        word_rows = np.flatnonzero((np.diff(self._parts) == 1) & ~is_ending[first])
+        word_rows = ((np.diff(self._parts) == 1) & ~is_ending[first]).nonzero()[0]
         self.words = KeyTable(self._part_keys[first[word_rows]], word_rows)
-        ending_rows = np.flatnonzero(is_ending[first])
+        ending_rows = (is_ending[first]).nonzero()[0]
         self._endings = KeyTable(self._part_keys[first[ending_rows]], ending_rows)
 
     def __getitem__(self, column: str) -> np.ndarray:
@@ -90,13 +90,13 @@ class Lexicon:
         `joined` says whether an expression may run on from a token to the next.
         """
         table, whole = self._expressions
-        firsts = np.flatnonzero(joined)
+        firsts = joined.nonzero()[0]
         running = keys[firsts]
         found = []
         for size in range(2, LONGEST_EXPRESSION + 1):
             running = combine(running, keys[firsts + size - 1])
             places = table.find(running)
-            begun = np.flatnonzero(places >= 0)
+            begun = (places >= 0).nonzero()[0]
             firsts, running, rows = firsts[begun], running[begun], whole[places[begun]]
             found.append((size, firsts[rows >= 0], rows[rows >= 0]))
             going_on = joined[firsts + size - 1]

@@ -20,7 +20,7 @@ class QueryTerms:
     def __init__(self, queries: Sequence[str], lexicon: Lexicon) -> None:
         self.words = Words.of(queries, lexicon)
         tokens = self.words.tokens
-        kept = np.flatnonzero(_STOP_WORDS.find(tokens.keys) < 0)
+        kept = (_STOP_WORDS.find(tokens.keys) < 0).nonzero()[0]
         keys = combine(self.words.stems, tokens.text.astype(np.uint64))
         kept = kept[keys[kept].argsort(kind="stable")]
         self.positions = np.sort(kept[ragged.changes(keys[kept])])
@@ -44,6 +44,6 @@ class QueryTerms:
             queries = query_of_text.astype(np.uint64)[words.tokens.text]
         terms = self._table.find(combine(words.stems, queries))
         # A query for "beings" must not match "be".
-        hits = np.flatnonzero(terms >= 0)
+        hits = (terms >= 0).nonzero()[0]
         terms[hits[_STOP_WORDS.find(words.tokens.keys[hits]) >= 0]] = -1
         return terms

@@ -21,7 +21,7 @@ class Words:
         self.tokens, self.lexicon = tokens, lexicon
         self.rows = lexicon.words.find(tokens.keys)
         """Each token's row: its own, its ending's if the word is unseen, or the blank one if it is no word."""
-        self._absent = np.flatnonzero(self.rows < 0)
+        self._absent = (self.rows < 0).nonzero()[0]
         self.rows[self._absent] = lexicon.blank
         self.unseen = self._absent[tokens.is_word[self._absent]]
         """The positions of the words that the lexicon lacks."""
@@ -46,7 +46,7 @@ class Words:
     def scorable(self) -> np.ndarray:
         """Whether each text has words, and is not mostly in another script."""
         tokens = self.tokens
-        foreign = np.flatnonzero(tokens.initials > 127)
+        foreign = (tokens.initials > 127).nonzero()[0]
         if not len(foreign):
             return self.counts > 0
         foreign_bytes = ragged.sums(tokens.lengths[foreign], foreign.searchsorted(tokens.offsets))
@@ -57,7 +57,7 @@ class Words:
         """As `rows`, but the words of an expression all have the expression's row. The longest wins."""
         tokens = self.tokens
         joined = tokens.after == 0
-        dashes = np.flatnonzero(tokens.after == Gap.DASH)
+        dashes = (tokens.after == Gap.DASH).nonzero()[0]
         joined[dashes] = tokens.lower[tokens.ends[dashes] + 1] > 0
         joined[tokens.offsets[1:][tokens.sizes > 0] - 1] = False
         joined |= self._wrapped_lines()
@@ -87,7 +87,7 @@ class Words:
         keys = self.lexicon.stem_keys.take(self.rows)
         keys[self._absent] = self.tokens.keys[self._absent]
         keys[self.unseen] = 0  # Their rows are those of endings.
-        if len(new := np.flatnonzero(keys == 0)):
+        if len(new := (keys == 0).nonzero()[0]):
             new = new[self.tokens.keys[new].argsort()]
             is_first = ragged.changes(self.tokens.keys[new])
             keys[new] = keys_of_words(stems(self.tokens.spellings(new[is_first])))[is_first.cumsum() - 1]

@@ -76,7 +76,7 @@ def covering_extracts(tokens: Tokens, matches: np.ndarray, weights: np.ndarray) 
     room, sentences = BUDGET - _ROOM_FOR_MARKS, tokens.sentences
     is_anchor = matches >= 0
     is_anchor[tokens.offsets[:-1][tokens.sizes > 0]] = True
-    anchors = np.flatnonzero(is_anchor)
+    anchors = is_anchor.nonzero()[0]
     text = tokens.offsets.searchsorted(anchors, side="right") - 1
 
     firsts = sentences[sentences.searchsorted(anchors, side="right") - 1]

@@ -12,14 +12,14 @@ _KEEP = np.array([(1 << 8 * length) - 1 for length in range(9)], np.uint64)
 
 def combine(keys: np.ndarray, more: np.ndarray) -> np.ndarray:
     """The key of a sequence, from the key of its start and its next item."""
-    return ((keys ^ (keys >> np.uint64(29))) * _ODD + more) * _ODD
+    return ((keys ^ (keys >> 29)) * _ODD + more) * _ODD
 
 
 def keys_of(buffer: bytes | np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """The key of each slice of a padded buffer."""
     eights = np.ndarray((len(buffer) - 7,), "<u8", buffer, strides=(1,))
     keys = (eights[starts] & _KEEP.take(lengths, mode="clip")) * _ODD
-    longer = np.flatnonzero(lengths > 8)
+    longer = (lengths > 8).nonzero()[0]
     for read in range(8, _LONGEST, 8):
         if not len(longer):
             return keys
@@ -39,23 +39,23 @@ class KeyTable:
     """A read-only hash table from keys to whole numbers that answers for an array at a time."""
 
     def __init__(self, keys: np.ndarray, values: np.ndarray | None = None) -> None:
-        # Keys are well mixed, so sorted order is also the order of their top bits, which pick a bucket.
-        order = np.argsort(keys)
-        bits = max(len(keys).bit_length() + 2, 10)
-        self._shift = np.uint64(64 - bits)
-        self._keys = np.concatenate([keys[order], _KEEP[-1:]])  # Ends in the largest key there is.
-        self._values = np.concatenate([order if values is None else values[order], [-1]]).astype(np.int32)
-        sizes = np.bincount((self._keys[:-1] >> self._shift).view(np.int64), minlength=1 << bits)
-        self._buckets = (sizes.cumsum() - sizes).astype(np.int32)
+        # Keys are well mixed, so their top bits pick a slot. One that is taken pushes the larger keys on.
+        order = keys.argsort()
+        bits = max(len(keys).bit_length() + 1, min(len(keys).bit_length() + 6, 16))
+        self._shift = 64 - bits
+        steps = np.arange(len(keys))
+        slots = np.maximum.accumulate((keys[order] >> self._shift).view(np.int64) - steps) + steps
+        size = (1 << bits) + len(keys) + 1
+        self._keys, self._values = _KEEP[-1:].repeat(size), np.zeros(size, np.int32) - 1
+        self._keys[slots], self._values[slots] = keys[order], order if values is None else values[order]
 
     def find(self, keys: np.ndarray) -> np.ndarray:
         """The value of each key (by default its position when the table was made), or -1."""
-        places = self._buckets.take((keys >> self._shift).view(np.int64)).astype(np.int64)
-        found = self._keys.take(places)
-        early = np.flatnonzero(found < keys)
+        slots = (keys >> self._shift).view(np.int64)
+        found = self._keys.take(slots)
+        early = (found < keys).nonzero()[0]  # An empty slot holds the largest key there is.
         while len(early):
-            places[early] += 1
-            found[early] = self._keys.take(places[early])
-            early = early[found[early] < keys[early]]
-        places[found != keys] = -1
-        return self._values.take(places).astype(np.int64)
+            slots[early] = later = slots[early] + 1
+            found[early] = there = self._keys.take(later)
+            early = early[there < keys[early]]
+        return np.bitwise_or(self._values.take(slots), -(found != keys).view(np.int8), dtype=np.int64)

@@ -90,5 +90,5 @@ def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
 def first_best(values: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     """The position of each group's first largest value, or -1 for an empty group."""
     best = reduce(np.maximum, values, offsets)
-    winners = np.concatenate([np.flatnonzero(values == best[owners(offsets)]), [-1]])
+    winners = np.concatenate([(values == best[owners(offsets)]).nonzero()[0], [-1]])
     return np.where(offsets[1:] > offsets[:-1], winners[winners[:-1].searchsorted(offsets[:-1])], -1)

@@ -51,7 +51,7 @@ _ABBREVIATIONS = KeyTable(
 
 
 def between(characters: np.ndarray, low: str, high: str) -> np.ndarray:
-    return characters - np.uint8(ord(low)) <= ord(high) - ord(low)
+    return characters - ord(low) <= ord(high) - ord(low)
 
 
 class Tokens:
@@ -70,14 +70,14 @@ class Tokens:
 
         inside = self.lower > 0
         size = self.bounds[-1]
-        marks = np.flatnonzero(~inside[:size] & (self.characters[:size] != ord(" ")))
+        marks = (~inside[:size] & (self.characters[:size] != ord(" "))).nonzero()[0]
         joining = self._joins_a_token(marks)
         self.lower[marks[joining]] = self.characters[marks[joining]]
         inside[marks[joining]] = True
         self.marks = marks[~joining]
         """Where each character stands that is neither a space nor part of a token."""
 
-        edges = np.flatnonzero(inside[1:] != inside[:-1])
+        edges = (inside[1:] != inside[:-1]).nonzero()[0]
         self.starts, self.ends = edges[::2] + 1, edges[1::2] + 1
         self.offsets = self.starts.searchsorted(self.bounds)
         self.sizes = ragged.sizes(self.offsets)
@@ -107,7 +107,7 @@ class Tokens:
     def lengths(self) -> np.ndarray:
         """Each token's length, without a possessive 's."""
         lengths = self.ends - self.starts
-        apostrophes = np.flatnonzero(self.lower.take(self.ends - 2) == ord("'"))
+        apostrophes = (self.lower.take(self.ends - 2) == ord("'")).nonzero()[0]
         lengths[apostrophes[self.lower[self.ends[apostrophes] - 1] == ord("s")]] -= 2
         return lengths
 
@@ -141,9 +141,9 @@ class Tokens:
     def mark_gaps(self) -> np.ndarray:
         """The `Gap` bit of each of `marks`."""
         gaps = _GAP_OF_BYTE.take(self.characters[self.marks])
-        dots = np.flatnonzero(gaps == Gap.PERIOD)
+        dots = (gaps == Gap.PERIOD).nonzero()[0]
         place = self.marks[dots]
-        first = np.flatnonzero(place[2:] - place[:-2] == 2)
+        first = (place[2:] - place[:-2] == 2).nonzero()[0]
         gaps[dots[np.concatenate([first, first + 1, first + 2])]] = Gap.ELLIPSIS
         return gaps
 
@@ -174,7 +174,7 @@ class Tokens:
         """Token offsets of the groups that end at the given tokens and at the end of each text."""
         is_offset = np.concatenate([[True], is_last])
         is_offset[self.offsets] = True
-        return np.flatnonzero(is_offset)
+        return is_offset.nonzero()[0]
 
     @cached_property
     def paragraphs(self) -> np.ndarray:
@@ -185,7 +185,7 @@ class Tokens:
     def sentences(self) -> np.ndarray:
         """Token offsets of the sentences."""
         is_last = np.zeros(len(self), bool)
-        here = np.flatnonzero(self.after[:-1] & (Gap.PERIOD | Gap.EXCLAMATION | Gap.LINE | Gap.ELLIPSIS) > 0)
+        here = (self.after[:-1] & (Gap.PERIOD | Gap.EXCLAMATION | Gap.LINE | Gap.ELLIPSIS) > 0).nonzero()[0]
         gap, capital_next = self.after[here], self.capitalised[here + 1]
         touching = self.starts[here + 1] - self.ends[here] == 1
         initial = (self.lengths[here] == 1) & self.is_word[here]

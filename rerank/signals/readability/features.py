@@ -74,7 +74,7 @@ def _cuts(layout: Layout, openers: KeyTable) -> Features:
     )
 
     fragments = layout.fragments
-    hits = np.flatnonzero(layout.is_hit)
+    hits = layout.is_hit.nonzero()[0]
     fragment = fragments.searchsorted(hits, side="right")
     stranded = (layout.after[hits] == Join.ELLIPSIS) | (fragments[fragment] - fragments[fragment - 1] <= 2)
     return dict(zip(CUT_FEATURES, table.reshape(len(CUT_FEATURES), count), strict=True)) | {
@@ -92,14 +92,14 @@ def _junk(layout: Layout) -> Features:
     marks, mark_offsets = tokens.characters[tokens.marks], tokens.marks.searchsorted(tokens.bounds)
     after_call = _IS_CODE_OR_CALL.take(marks) & _IS_CODE_OR_CALL.take(tokens.characters[tokens.marks + 1])
     crumbs = (marks == ord(">")) & (tokens.characters[tokens.marks - 1] == ord(" "))
-    unlisted = np.flatnonzero((layout.words["listed"] == 0) | (layout.kinds == Kind.UNSEEN))
+    unlisted = ((layout.words["listed"] == 0) | (layout.kinds == Kind.UNSEEN)).nonzero()[0]
     unlisted = unlisted[tokens.is_word[unlisted] & (layout.cases[unlisted] == 0)]
     # A word that touches marks is more likely part of an address or of code than misspelt.
     free = (tokens.characters[tokens.starts[unlisted] - 1] <= ord(" ")) & (
         layout.after[unlisted] != Join.SHORT_STOP
     )
-    content = np.flatnonzero(layout.kinds > Kind.FUNCTION)
-    pairs = np.flatnonzero(layout.after == Join.SPACE)
+    content = (layout.kinds > Kind.FUNCTION).nonzero()[0]
+    pairs = (layout.after == Join.SPACE).nonzero()[0]
     return {
         "capitalised": layout.share(tokens.capitalised),
         "all_capitals": layout.share(tokens.all_capitals),

@@ -78,7 +78,7 @@ class Layout:
         stops = joins == Join.STOP
         stops[tokens.sentences[1:] - 1] = False
         joins[stops] = Join.SHORT_STOP
-        dashes = np.flatnonzero(tokens.after == Gap.DASH)
+        dashes = (tokens.after == Gap.DASH).nonzero()[0]
         joins[dashes[tokens.lower[tokens.ends[dashes] + 1] > 0]] = Join.TOUCH
         joins[self.lasts[joins[self.lasts] < Join.STOP]] = Join.EDGE
         return joins
