@@ -36,7 +36,7 @@ def search(scratch: Path) -> Rows:
 
 
 def pages(scratch: Path) -> Rows:
-    for name, count in {"passages": 200, "articles": 20}.items():
+    for name, count in {"passages": 400, "articles": 20}.items():
         material.index(name)
         yield (
             f"top 10 with snippets, {name}",

@@ -13,7 +13,8 @@ from tempfile import TemporaryFile
 from threading import Thread
 from typing import NamedTuple
 
-TURNS = 40
+TURNS = 20
+"""Few enough that the cold caches at the start of a turn count for little."""
 _WAITING = "waiting"
 
 
