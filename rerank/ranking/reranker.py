@@ -116,13 +116,15 @@ class Reranker:
         self, query: str, source: Source, rows: np.ndarray, scores: Sequence[float] | np.ndarray | None
     ) -> Ranking:
         """Rank rows of a source."""
-        candidates = self.candidates(query, source, rows, scores)
-        return _blended(candidates, self._parts(self._sample(candidates)))
+        return self._ranked(self.candidates(query, source, rows, scores))
 
     def rerank_many(self, lists: Iterable[Candidates], processes: int = 1) -> Iterator[Ranking]:
         """As `rerank`, for each list that `candidates` made. Threads would only wait for the interpreter."""
-        # Torch uses every core by itself.
-        mapper = partial(in_processes, processes=1 if self.relevance == "cross-encoder" else processes)
+        has_work = self.depth and (self.relevance == "learned" or any(self.weights.values()))
+        if processes == 1 or not has_work or self.relevance == "cross-encoder":  # Torch uses every core.
+            yield from map(self._ranked, lists)
+            return
+        mapper = partial(in_processes, processes=processes)
         pairs = ((each, self._sample(each).detached()) for each in lists)
         groups = batches(pairs, lambda pair: _QUERY_COST + sum(len(each.text) for each in pair[1].documents))
         columns = (zip(*group, strict=True) for group in groups)
@@ -141,6 +143,9 @@ class Reranker:
         if not (np.abs(values) < 1e38).all():
             raise RerankError(f"a first-stage score for {query!r} is not a finite number")
         return Candidates(query, source, rows, values, self.models)[np.argsort(-values, kind="stable")]
+
+    def _ranked(self, candidates: Candidates) -> Ranking:
+        return _blended(candidates, self._parts(self._sample(candidates)))
 
     def _sample(self, candidates: Candidates) -> Candidates:
         return candidates.top(max(self.depth, SAMPLE) if self.depth else 0)

@@ -139,6 +139,13 @@ def test_an_index_without_text_serves_bm25_alone(pyserini_index):
         found(folder)
 
 
+@pytest.mark.parametrize("processes", [1, 2])
+def test_a_run_that_needs_no_text_reads_none(pyserini_index, processes):
+    unweighted = Reranker(relevance="first-stage", concreteness=0, readability=0, comprehensibility=0)
+    searcher = Searcher(pyserini_index([{"id": "a", "contents": "A cat."}]), unweighted)
+    assert dict(searcher.search_topics({"1": "cat"}, processes=processes))["1"].ids == ["a"]
+
+
 def test_pyserinis_duplicate_ids_are_refused(pyserini_index):
     with pytest.raises(RerankError, match="'a' 2 times"):
         found(pyserini_index([RECORDS[0], RECORDS[0]], "-storeRaw"))
