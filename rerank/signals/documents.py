@@ -99,7 +99,5 @@ def windows_of(words: Words) -> np.ndarray:
     paragraphs = words.tokens.paragraphs
     sizes = np.diff(paragraphs)
     parts = -(-sizes // WINDOW)
-    offsets = ragged.offsets_of(parts)
-    owner = ragged.owners(offsets)
-    part = np.arange(offsets[-1]) - offsets[owner]
+    owner, part = ragged.ranges(np.zeros_like(parts), parts)
     return np.append(paragraphs[owner] + sizes[owner] * part // parts[owner], paragraphs[-1])

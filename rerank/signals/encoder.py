@@ -53,7 +53,7 @@ class Bags(NamedTuple):
     @classmethod
     def of(cls, words: Words, offsets: np.ndarray) -> Self:
         keys = np.sort(ragged.owners(offsets) << 40 | words.units << 8 | shapes_of(words.tokens))
-        repeats = np.diff(np.flatnonzero(np.append(True, keys[1:] >> 8 != keys[:-1] >> 8)), append=len(keys))
+        repeats = np.diff(np.flatnonzero(ragged.changes(keys >> 8)), append=len(keys))
         damping = np.repeat(_DAMPING.take(repeats, mode="clip"), repeats)
         return cls(keys >> 8 & 0xFFFFFFFF, keys & 0xFF, damping, offsets)
 

@@ -46,7 +46,7 @@ class Lexicon:
         first = self._parts[:-1]
         word_rows = ((np.diff(self._parts) == 1) & ~is_ending[first]).nonzero()[0]
         self.words = KeyTable(self._part_keys[first[word_rows]], word_rows)
-        ending_rows = (is_ending[first]).nonzero()[0]
+        ending_rows = is_ending[first].nonzero()[0]
         self._endings = KeyTable(self._part_keys[first[ending_rows]], ending_rows)
 
     def __getitem__(self, column: str) -> np.ndarray:

@@ -47,8 +47,7 @@ class Extracts:
             b"... " * opened + buffer[start:end] + b" ..." * closed for start, end, opened, closed in pieces
         ]
         words = Words(Tokens(texts), models.lexicon)
-        tokens = words.tokens
-        originals = np.arange(len(tokens)) + (self.firsts - tokens.offsets[:-1])[tokens.text]
+        _, originals = ragged.ranges(self.firsts, self.firsts + words.tokens.sizes)
         return readability(words, is_hit[originals], models)
 
 

@@ -32,7 +32,7 @@ def features_of(layout: Layout, openers: KeyTable) -> Features:
 def _fragments(layout: Layout) -> Features:
     fragments, tokens = layout.fragments, layout.tokens
     per_snippet = tokens.per_text(fragments)
-    sizes = fragments[1:] - fragments[:-1]
+    sizes = ragged.sizes(fragments)
     capitals = ragged.counts(tokens.capitalised, fragments) / sizes
     function_words = ragged.counts(layout.is_function_word, fragments) / sizes
     # Negated, so that one reduction gives the least as well as the most.
@@ -56,7 +56,7 @@ def _clauses(layout: Layout) -> Features:
     in_prose, in_whole, squares, scraps, verbless = ragged.sums(parts, per_snippet).T
     words = np.maximum(layout.sizes, 1)
     return {
-        "clauses": per_snippet[1:] - per_snippet[:-1],
+        "clauses": ragged.sizes(per_snippet),
         "clause_size": squares / words,
         "in_prose": in_prose / words,
         "in_whole_sentences": in_whole / words,
@@ -98,7 +98,7 @@ def _junk(layout: Layout) -> Features:
     free = (tokens.characters[tokens.starts[unlisted] - 1] <= ord(" ")) & (
         layout.after[unlisted] != Join.SHORT_STOP
     )
-    content = (layout.kinds > Kind.FUNCTION).nonzero()[0]
+    content = (~layout.is_function_word).nonzero()[0]
     pairs = (layout.after == Join.SPACE).nonzero()[0]
     return {
         "capitalised": layout.share(tokens.capitalised),
